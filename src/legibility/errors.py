@@ -1,0 +1,14 @@
+"""The one exception that means "the input is at fault"."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause, fit to show to a user."""
+
+
+def listing(items: Iterable[object], most: int = 30) -> str:
+    """Join items for a message, cutting a long list short."""
+    names = [str(item) for item in items]
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return (", ".join(names[:most]) or "none") + more

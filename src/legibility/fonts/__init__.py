@@ -1,0 +1,1 @@
+"""A path or family name becomes a face, and text becomes ink images."""

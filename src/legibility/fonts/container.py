@@ -1,0 +1,64 @@
+"""Unwrap web fonts and check a file's structure, so that no library reads junk as empty."""
+
+import io
+import logging
+
+import numpy as np
+from fontTools.ttLib import TTFont
+from fontTools.ttLib.sfnt import SFNTReader
+
+from legibility.errors import InputError
+
+MAX_FONT_MB = 256
+_SFNT = b"\0\1\0\0", b"OTTO", b"true", b"ttcf"
+# Damage to these would change the shapes without any library complaining.
+_SHAPE_TABLES = {"glyf", "loca", "CFF ", "CFF2", "gvar", "cmap", "hmtx", "GSUB", "GPOS", "EBDT"}
+
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
+
+
+def is_sfnt(data: bytes) -> bool:
+    return data.startswith(_SFNT)
+
+
+def face_count(data: bytes) -> int:
+    return int.from_bytes(data[8:12]) if data.startswith(b"ttcf") else 1
+
+
+def unwrapped(data: bytes, face: int, label: str) -> bytes:
+    """The bytes to give to both HarfBuzz and FreeType."""
+    count = face_count(data)
+    if not 0 <= face < count:
+        faces = f"faces 0 to {count - 1}" if count > 1 else "only face 0"
+        raise InputError(f"{label} has no face {face}; it has {faces}")
+    try:
+        if data.startswith((b"wOFF", b"wOF2")):
+            return _decompressed(data)
+        if is_sfnt(data):
+            _verify(data, face)
+    except Exception as error:  # fontTools raises many kinds on damaged input
+        raise InputError(f"{label} is damaged: {error or type(error).__name__}") from None
+    return data
+
+
+def _decompressed(data: bytes) -> bytes:
+    if int.from_bytes(data[16:20]) > MAX_FONT_MB * 2**20:
+        raise ValueError(f"it unpacks to more than the limit of {MAX_FONT_MB} MB")
+    font = TTFont(io.BytesIO(data), recalcBBoxes=False, recalcTimestamp=False)
+    font.flavor = None
+    out = io.BytesIO()
+    font.save(out, reorderTables=None)
+    return out.getvalue()
+
+
+def _verify(data: bytes, face: int) -> None:
+    for tag, entry in SFNTReader(io.BytesIO(data), fontNumber=face).tables.items():
+        if entry.offset + entry.length > len(data):
+            raise ValueError(f"the file ends within its {tag!r} table")
+        if tag in _SHAPE_TABLES:
+            words, rest = divmod(entry.length, 4)
+            end = entry.offset + entry.length
+            total = int(np.frombuffer(data, ">u4", words, entry.offset).sum(dtype=np.uint64))
+            total += int.from_bytes(data[end - rest : end].ljust(4, b"\0"))
+            if total % 2**32 != entry.checkSum:
+                raise ValueError(f"its {tag!r} table fails its checksum; export the font again")

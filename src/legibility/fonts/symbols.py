@@ -1,0 +1,102 @@
+"""The symbols to measure: named sets, grapheme clusters and strings."""
+
+import csv
+import os
+import re
+import string
+import unicodedata
+from collections.abc import Iterable
+
+import regex
+
+from legibility.errors import InputError, listing
+from legibility.files import StrPath, read_text
+
+MAX_SYMBOLS = 3000
+MAX_SYMBOL_LENGTH = 64
+
+
+def _letters(first: int, last: int, without: str = "") -> str:
+    characters = map(chr, range(first, last + 1))
+    return "".join(c for c in characters if c.isalpha() and c not in without)
+
+
+_CASED = {
+    "greek": _letters(0x391, 0x3A9) + _letters(0x3B1, 0x3C9),
+    "cyrillic": _letters(0x410, 0x42F) + "Ё" + _letters(0x430, 0x44F) + "ё",
+    "armenian": _letters(0x531, 0x556) + _letters(0x561, 0x586),
+}
+SETS = {
+    "upper": string.ascii_uppercase,
+    "lower": string.ascii_lowercase,
+    "digits": string.digits,
+    "alnum": string.ascii_uppercase + string.ascii_lowercase + string.digits,
+    "ascii": "".join(map(chr, range(0x21, 0x7F))),
+    "latin": string.ascii_uppercase + string.ascii_lowercase,
+    **_CASED,
+    **{f"{name}-upper": "".join(filter(str.isupper, text)) for name, text in _CASED.items()},
+    **{f"{name}-lower": "".join(filter(str.islower, text)) for name, text in _CASED.items()},
+    "georgian": _letters(0x10D0, 0x10F0),
+    "hebrew": _letters(0x5D0, 0x5EA),
+    "arabic": _letters(0x627, 0x63A, "ة") + _letters(0x641, 0x64A, "ى"),
+    "devanagari": "अआइईउऊऋएऐओऔ" + _letters(0x915, 0x939, "\u0929\u0931\u0933\u0934"),
+    "thai": _letters(0xE01, 0xE2E),
+    "hiragana": _letters(0x3042, 0x3093, "ぃぅぇぉっゃゅょゎゐゑ"),
+    "katakana": _letters(0x30A2, 0x30F3, "ィゥェォッャュョヮヰヱ"),
+}
+
+
+def graphemes(text: str) -> list[str]:
+    """What a reader takes for single characters: a base with its marks is one."""
+    return regex.findall(r"\X", text)
+
+
+def describe(text: str) -> str:
+    """Quote text for a message, with code points where it might not show."""
+    if text.isascii() and text.isprintable() and not text.isspace():
+        return repr(text)
+    return f"{text!r} ({' '.join(f'U+{ord(c):04X}' for c in text[:6])})"
+
+
+def named_set(names: str) -> list[str]:
+    """The characters of one named set, or of several joined by `+` or commas."""
+    parts = re.split(r"[+,\s]+", names.strip().lower())
+    for part in parts:
+        if part not in SETS:
+            raise InputError(f"there is no set {part!r}; the sets are {listing(SETS)}")
+    return [character for part in parts for character in SETS[part]]
+
+
+def symbol_list(value: StrPath | Iterable[str]) -> list[str]:
+    """Strings from a list, from comma-separated text, or from a file with one or more a line."""
+    if not isinstance(value, str | os.PathLike):
+        return list(value)
+    if isinstance(value, str) and "," in value and not os.path.isfile(value):  # noqa: PTH113
+        lines = [value]
+    elif os.path.exists(value):  # noqa: PTH110
+        lines = re.sub("[;\t]", ",", read_text(value, most_mb=1)).splitlines()
+    else:
+        raise InputError(f"the symbols {str(value)!r} are neither a list with commas nor a file")
+    try:
+        rows = list(csv.reader(lines, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError('the symbols have an unpaired quote; write " alone as """"') from None
+    return [cell.strip() for row in rows for cell in row if cell.strip()]
+
+
+def checked(symbols: Iterable[str]) -> tuple[str, ...]:
+    """Drop repeats, and hold the set to the limits."""
+    unique: dict[str, str] = {}
+    for symbol in symbols:
+        if len(symbol) > MAX_SYMBOL_LENGTH:
+            raise InputError(
+                f"{symbol[:20]!r}… is longer than the limit of {MAX_SYMBOL_LENGTH} characters"
+            )
+        if regex.search(r"[\p{Cs}\p{Cc}]", symbol):
+            raise InputError(f"{describe(symbol)} is not printable text")
+        unique.setdefault(unicodedata.normalize("NFC", symbol), symbol)
+    if len(unique) < 2:
+        raise InputError(f"at least two different symbols are needed, not {len(unique)}")
+    if len(unique) > MAX_SYMBOLS:
+        raise InputError(f"{len(unique):,} symbols are past the limit of {MAX_SYMBOLS:,}")
+    return tuple(unique.values())

@@ -1,0 +1,1 @@
+"""Observer models: a front end, the engine and a calibrated viewer."""

@@ -1,0 +1,1 @@
+"""The engine: internal images in, confusions, thresholds and pair separations out."""

@@ -1,0 +1,108 @@
+"""The correlation of white noise with every shifted template, drawn without a noise image.
+
+A source gives fields [hypothesis, symbol, draw] for noise of unit variance, where a hypothesis
+is a shift and a variant. `tolerance` is the variance that a template's correlation may lose
+when weak directions are left out.
+"""
+
+from typing import Protocol
+
+import numpy as np
+import scipy.fft
+
+from legibility.arrays import Complexes, Floats
+from legibility.observer.distances import ROUNDING
+from legibility.observer.positions import Positions
+from legibility.observer.threads import thread_map
+
+Precision = type[np.float32] | type[np.float64]
+
+
+class NoiseSource(Protocol):
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
+        """Fresh fields, multiplied by `gain`."""
+
+
+def _strong(variances: Floats, tolerance: float) -> np.ndarray:
+    """A mask that leaves out the weakest directions, as long as their sum is tolerable."""
+    order = np.argsort(variances)
+    kept = np.ones(len(variances), bool)
+    kept[order[:-1]] = np.cumsum(variances[order[:-1]]) > tolerance
+    return kept
+
+
+class SpanNoise:
+    """For few shifts: noise in the span of the hypotheses, from a factor of their Gram matrix.
+
+    The hypotheses' mean is removed, which no decision can notice.
+    """
+
+    def __init__(
+        self, distances: Floats, positions: Positions, tolerance: float, dtype: Precision
+    ) -> None:
+        blocks = [distances[positions.offsets_from(t)] for t in range(len(positions))]
+        size = len(positions) * distances.shape[1] * distances.shape[2]
+        gram = np.stack(blocks, axis=3).reshape(size, size)
+        gram -= gram.mean(0)
+        gram -= gram.mean(1, keepdims=True)
+        gram *= -0.5
+        # A Cholesky factor varies smoothly with the images, so like inputs meet like noise.
+        gram.flat[:: size + 1] += max(tolerance / (20 * size), gram.max() * ROUNDING, 1e-300)
+        factor = _cholesky(gram)
+        self._basis = factor[:, _strong(np.abs(factor).max(0) ** 2, tolerance)].astype(dtype)
+        self._symbols = distances.shape[2]
+        self._dtype = dtype
+
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
+        white = rng.standard_normal((self._basis.shape[1], draws), self._dtype)
+        white *= gain
+        return (self._basis @ white).reshape(-1, self._symbols, draws)
+
+
+def _cholesky(gram: Floats) -> Floats:
+    """Factor a matrix that rounding may have left just short of positive definite."""
+    while True:
+        try:
+            return np.linalg.cholesky(gram)
+        except np.linalg.LinAlgError:
+            gram.flat[:: len(gram) + 1] += np.abs(np.linalg.eigvalsh(gram)[0]) * 2 + 1e-300
+
+
+class SpectralNoise:
+    """For many shifts: a pruned inverse transform, done as two matrix products.
+
+    The first, one for each vertical frequency, takes white noise to every template's
+    correlation at each horizontal shift. The second sums the frequencies at each vertical shift.
+    """
+
+    def __init__(
+        self, templates: Floats, positions: Positions, tolerance: float, dtype: Precision
+    ) -> None:
+        self._symbols, variants, _, height, width = templates.shape
+        spectra = scipy.fft.rfftn(templates.swapaxes(0, 1), axes=(4, 3), norm="ortho")
+        spectra[:, :, :, 1 : (height + 1) // 2] *= np.sqrt(2)  # these stand for their mirrors too
+        spectra = spectra.reshape(variants * self._symbols, *spectra.shape[2:])
+        across = np.exp(-2j * np.pi * np.outer(positions.x.shifts, np.arange(width)) / width)
+
+        def principal(spectrum: Complexes) -> Complexes:
+            row = (spectrum * across[:, None, None]).reshape(len(across) * len(spectrum), -1)
+            rotated: Complexes = row @ np.linalg.eigh(row.conj().T @ row).eigenvectors
+            return rotated
+
+        rows = thread_map(principal, list(spectra.transpose(2, 0, 1, 3)))
+        strengths = np.array([(np.abs(row) ** 2).max(0) for row in rows])
+        masks = _strong(strengths.ravel(), tolerance).reshape(strengths.shape)
+        frequencies = np.flatnonzero(masks.any(1))
+        kept = (rows[f][:, masks[f]] for f in frequencies)
+        self._across = [np.block([[m.real, -m.imag], [m.imag, m.real]]).astype(dtype) for m in kept]
+        phase = -2 * np.pi * np.outer(positions.y.shifts, frequencies) / height
+        down = np.stack([np.cos(phase), -np.sin(phase)], axis=2)
+        self._down = down.reshape(len(phase), -1).astype(dtype)
+        self._dtype = dtype
+
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
+        partial = np.empty((len(self._across), len(self._across[0]), draws), self._dtype)
+        for matrix, out in zip(self._across, partial, strict=True):
+            np.matmul(matrix, rng.standard_normal((matrix.shape[1], draws), self._dtype), out=out)
+        field: Floats = (self._down * gain) @ partial.reshape(self._down.shape[1], -1)
+        return field.reshape(-1, self._symbols, draws)

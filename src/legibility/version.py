@@ -1,0 +1,3 @@
+"""The release number, which every result records."""
+
+__version__ = "0.1.0"
