@@ -1,6 +1,7 @@
 """The one exception that means "the input is at fault"."""
 
 from collections.abc import Iterable
+from numbers import Real
 
 
 class InputError(ValueError):
@@ -12,3 +13,9 @@ def listing(items: Iterable[object], most: int = 30) -> str:
     names = [str(item) for item in items]
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return (", ".join(names[:most]) or "none") + more
+
+
+def within(name: str, value: float, low: float, high: float, unit: str = "") -> None:
+    """Refuse a value outside a closed range, or one that is not a number."""
+    if not isinstance(value, Real) or not low <= value <= high:
+        raise InputError(f"the {name} must lie from {low:g} to {high:g}{unit}, not {value!r}")

@@ -75,5 +75,6 @@ class Ink:
             tile.within(canvas)[index] = tile.pixels
         return cls(canvas.pixels, em_px, -canvas.top)
 
-    def take(self, rows: Sequence[int] | slice) -> "Ink":
-        return Ink(self.images[rows], self.em_px, self.baseline)
+    def tiles(self) -> list[Tile]:
+        left = -(self.images.shape[3] // 2)
+        return [Tile(pixels, -self.baseline, left) for pixels in self.images]

@@ -57,6 +57,10 @@ def bundled_folder() -> Path:
     return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
 
 
+def _bundled_files() -> list[Path]:
+    return font_files(bundled_folder())
+
+
 def _registered_files() -> list[Path]:
     from find_system_fonts_filename import FindSystemFontsFilenameException as Unavailable
     from find_system_fonts_filename import get_system_fonts_filename
@@ -112,7 +116,7 @@ def _scan(paths: Iterable[Path]) -> list[Installed]:
 
 
 def installed_faces() -> list[Installed]:
-    return _scan([*font_files(bundled_folder()), *_registered_files()])
+    return _scan([*_bundled_files(), *_registered_files()])
 
 
 def _matches(name: str, faces: list[Installed]) -> list[tuple[Installed, str | None]]:
@@ -140,7 +144,7 @@ def locate(spec: FontSpec) -> tuple[Path, int, str | None]:
         return static, face.irregularity // 100, miss, face.irregularity, face.variable
 
     faces: list[Installed] = []
-    for listed in lambda: font_files(bundled_folder()), _registered_files, _unregistered_files:
+    for listed in _bundled_files, _registered_files, _unregistered_files:
         seen = {face.path for face in faces}
         faces += _scan(path for path in listed() if path not in seen)
         found = _matches(name, faces)

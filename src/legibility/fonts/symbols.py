@@ -71,9 +71,9 @@ def symbol_list(value: StrPath | Iterable[str]) -> list[str]:
     """Strings from a list, from comma-separated text, or from a file with one or more a line."""
     if not isinstance(value, str | os.PathLike):
         return list(value)
-    if isinstance(value, str) and "," in value and not os.path.isfile(value):  # noqa: PTH113
+    if isinstance(value, str) and "," in value and not os.path.isfile(value):
         lines = [value]
-    elif os.path.exists(value):  # noqa: PTH110
+    elif os.path.exists(value):
         lines = re.sub("[;\t]", ",", read_text(value, most_mb=1)).splitlines()
     else:
         raise InputError(f"the symbols {str(value)!r} are neither a list with commas nor a file")

@@ -1,12 +1,31 @@
 """Watson & Fitzhugh's (1989) model: a Gaussian filter, noise, uncertainty, an ideal decision."""
 
 import math
+from dataclasses import dataclass, field
 
+import numpy as np
+import scipy.fft
 from numpy.typing import ArrayLike
 
+from legibility.arrays import Floats
 from legibility.errors import InputError
+from legibility.fonts.ink import Ink
+from legibility.models.base import Internal, Sight
 from legibility.observer.engine import Observer, as_images
-from legibility.vision.filters import blurred
+from legibility.vision.display import REFERENCE_LUMINANCE, Display
+from legibility.vision.eye import Viewer, usual_contrast_sensitivity
+from legibility.vision.filters import blurred, gaussian_gain, radial_frequency
+from legibility.vision.sampling import Moments, resampled_spectra
+
+PIXEL_ARCMIN = 1.5
+BLUR_PX = 2.5
+UNCERTAINTY_PX = 1.0
+HUMAN_THRESHOLD = 0.18
+"""The contrast at which the paper's observers named 82% of its letters."""
+NOISE = 0.255 * HUMAN_THRESHOLD
+"""In contrast, a pixel: the model needs an SD of 0.255 to do as well at full contrast."""
+
+_MOST_PIXELS_PER_EM = 64
 
 
 class IdealObserver(Observer):
@@ -19,8 +38,8 @@ class IdealObserver(Observer):
     def __init__(
         self,
         images: ArrayLike,
-        blur: float = 2.5,
-        uncertainty: float = 1.0,
+        blur: float = BLUR_PX,
+        uncertainty: float = UNCERTAINTY_PX,
         *,
         weights: ArrayLike | None = None,
         priors: ArrayLike | None = None,
@@ -37,3 +56,44 @@ class IdealObserver(Observer):
             stimuli=None if stimuli is None else blurred(as_images(stimuli, "stimuli"), blur),
             stimulus_weights=stimulus_weights,
         )
+
+
+@dataclass(frozen=True)
+class IdealModel:
+    """The paper's model at the paper's scale. Poorer acuity enlarges all its lengths alike."""
+
+    viewer: Viewer = field(default_factory=Viewer)
+    display: Display = field(default_factory=Display)
+
+    def __post_init__(self) -> None:
+        acuity = self.viewer.acuity_logmar
+        plain = Viewer(acuity, usual_contrast_sensitivity(acuity))
+        if self.viewer != plain or self.display.white_cd_m2 != REFERENCE_LUMINANCE:
+            raise InputError(
+                "the ideal model has no contrast sensitivity, defocus, eccentricity or luminance; "
+                "use the default model for those"
+            )
+
+    def transfer(self, cpd: Floats) -> Floats:
+        return gaussian_gain(cpd, BLUR_PX * PIXEL_ARCMIN * self.viewer.coarseness / 60)
+
+    def sight(self, ink: Ink) -> Sight:
+        images = ink.images.reshape(-1, *ink.images.shape[2:])
+        x, y = Moments.of(images).x, np.array([images.shape[1] / 2])
+        extent = images.shape[1], 2 * max(x.max(), images.shape[2] - x.min())
+
+        def see(em_arcmin: float) -> Internal:
+            # The paper's pixels hold all that its filter passes. Large letters get coarser ones,
+            # each with the noise of the paper's pixels that it covers.
+            em_px = em_arcmin / (PIXEL_ARCMIN * self.viewer.coarseness)
+            coarser = max(em_px / _MOST_PIXELS_PER_EM, 1)
+            step = ink.em_px / em_px * coarser
+            rows, columns = (math.ceil(side / step + 10) for side in extent)
+            spectra = resampled_spectra(images, x, y, np.array([step]), (rows, columns))
+            gain = gaussian_gain(radial_frequency((rows, columns)), BLUR_PX / coarser)
+            seen = scipy.fft.irfft2(spectra * gain, s=(rows, columns))
+            seen *= self.display.contrast * coarser / NOISE
+            shape = (*ink.images.shape[:2], 1, rows, columns)
+            return Internal(seen.reshape(shape), UNCERTAINTY_PX / coarser)
+
+        return see

@@ -8,6 +8,7 @@ from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
 from legibility.arrays import Floats, Ints
 from legibility.errors import InputError
@@ -176,7 +177,7 @@ class Observer:
         """
         scale = 8 * self._held(noise) ** 2
         if self._hypotheses == 1:
-            return np.sqrt(self._own[0, 0, :, 0] * (8 / scale))
+            return np.asarray(np.sqrt(self._own[0, 0, :, 0] * (8 / scale)))
         half = _log(self._weights.T) / 2
         terms = self._own / -scale
         terms += _log(self._positions.overlap).reshape(-1, 1, 1, 1, 1)
@@ -188,6 +189,29 @@ class Observer:
         squared = 4 * (own[:, None] + own - overlap - overlap.T)
         separations: Floats = np.sqrt(np.where(squared > 1e-12, squared, 0))
         return separations
+
+    def closed_form_accuracy(self, noise: float) -> float:
+        """Accuracy with no sampling: each rival is taken to lose independently, with Φ(d′/2).
+
+        Rivals really share their noise, so this errs low. It supposes equal priors, and stimuli
+        that are the templates.
+        """
+        if self.stimuli is not self.templates or np.ptp(self.priors):
+            raise InputError("the closed form needs equal priors, and the templates as stimuli")
+        wins = ndtr(self.separations(noise) / 2)
+        np.fill_diagonal(wins, 1)
+        return float(wins.prod(1).mean())
+
+    @own_threads()
+    def closed_form_threshold(self, criterion: float = 0.82) -> float | None:
+        """The legibility metric: the noise at which `closed_form_accuracy` is the criterion."""
+        found = crossing(
+            lambda gain: (self.closed_form_accuracy(1 / gain), 0.0),
+            criterion,
+            10 / self._length,
+            self._gain_limits(criterion),
+        )
+        return None if found is None else 1 / found.at
 
     def _gain_limits(self, criterion: float) -> tuple[float, float]:
         """The range of 1/noise in which to look for a criterion."""
@@ -268,12 +292,12 @@ class Observer:
         if self._few_shifts:  # the distance from the hypotheses' mean is at most the diameter
             spread = min(spread, math.sqrt(self._own.max()) / noise)
         coarse = math.sqrt(self._closest) / noise > 1e-3 * max(spread, 1) and spread < 1e3
+        precisions: list[Precision] = [np.float32, np.float64] if coarse else [np.float64]
         if self._hypotheses == 1:
-            dtype: Precision = np.float32 if coarse else np.float64
-            return SumRule(dtype), dtype
+            return SumRule(precisions[0]), precisions[0]
         if self.stimuli is not self.templates:
             spread *= 2  # a template far from the stimulus can still win
-        for dtype in [np.float32, np.float64] if coarse else [np.float64]:
+        for dtype in precisions:
             if ProductRule.holds(dtype, spread):
                 return ProductRule(dtype), dtype
         return LogRule(np.float64), np.float64

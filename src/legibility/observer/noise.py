@@ -49,7 +49,8 @@ class SpanNoise:
         # A Cholesky factor varies smoothly with the images, so like inputs meet like noise.
         gram.flat[:: size + 1] += max(tolerance / (20 * size), gram.max() * ROUNDING, 1e-300)
         factor = _cholesky(gram)
-        self._basis = factor[:, _strong(np.abs(factor).max(0) ** 2, tolerance)].astype(dtype)
+        kept = _strong(np.abs(factor).max(0) ** 2, tolerance)
+        self._basis: Floats = np.asarray(factor[:, kept], dtype)
         self._symbols = distances.shape[2]
         self._dtype = dtype
 
@@ -97,7 +98,7 @@ class SpectralNoise:
         self._across = [np.block([[m.real, -m.imag], [m.imag, m.real]]).astype(dtype) for m in kept]
         phase = -2 * np.pi * np.outer(positions.y.shifts, frequencies) / height
         down = np.stack([np.cos(phase), -np.sin(phase)], axis=2)
-        self._down = down.reshape(len(phase), -1).astype(dtype)
+        self._down: Floats = np.asarray(down.reshape(len(phase), -1), dtype)
         self._dtype = dtype
 
     def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:

@@ -52,7 +52,7 @@ class Axis:
     def overlap(self) -> Floats:
         """For each offset, the Bhattacharyya overlap of the prior with itself so displaced."""
         root = np.sqrt(self.prior)
-        return np.bincount(self.offset_index.ravel(), np.outer(root, root).ravel())
+        return np.bincount(self.offset_index.ravel(), np.outer(root, root).ravel()).astype(float)
 
 
 class Positions:

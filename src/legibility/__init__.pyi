@@ -1,0 +1,11 @@
+from .errors import InputError as InputError
+from .models.ideal import IdealObserver as IdealObserver
+from .models.perceptual import similarity as similarity
+from .report.output import summary as summary
+from .report.output import to_csv as to_csv
+from .report.output import to_html as to_html
+from .report.output import to_json as to_json
+from .studies.analyze import Analysis as Analysis
+from .studies.analyze import analyze as analyze
+from .studies.options import Options as Options
+from .version import __version__ as __version__

@@ -1,0 +1,1 @@
+"""Results become terminal text, HTML, JSON and CSV. Nothing is computed here."""

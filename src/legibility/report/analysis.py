@@ -1,0 +1,214 @@
+"""The report of `analyze`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from legibility.errors import listing
+from legibility.report import wording
+from legibility.report.charts import Chart, Series
+from legibility.report.document import (
+    Block,
+    Card,
+    Cards,
+    Charts,
+    Document,
+    Facts,
+    Matrix,
+    Section,
+    Table,
+    Text,
+)
+from legibility.report.saving import Rows, marked
+from legibility.report.wording import length, lengths, percent
+from legibility.studies.analyze import Analysis, WorstCharacter
+from legibility.studies.pairs import Pair
+
+_MOST_IN_MATRIX = 100
+
+
+def document(result: Analysis) -> Document:
+    settings = result.settings
+    return Document(
+        wording.font_name(result.font),
+        f"{len(result.symbols)} symbols, {wording.conditions(settings)}",
+        [
+            wording.cautions(result.extrapolation, result.notes),
+            Section("", [Facts(_headline(result))]),
+            _lookalikes(result),
+            _pairs(result, case_only=False),
+            _pairs(result, case_only=True),
+            _merges(result),
+            Section("Accuracy against size", [Charts([_curve(result)])]),
+            _each_symbol(result),
+            Section("Confusion matrix", [_matrix(result)]),
+            _rules(result),
+            wording.record([result.font], settings, result.trials),
+        ],
+    )
+
+
+def table(result: Analysis) -> Rows:
+    """The confusion matrix."""
+    rows = zip(result.symbols, result.confusions.tolist(), strict=True)
+    header = [marked("presented", result.extrapolation), *result.symbols]
+    return [header, *([symbol, *row] for symbol, row in rows)]
+
+
+def pair_card(result: Analysis, a: str, b: str, caption: str) -> Card:
+    shown = [result.specimens[symbol] for symbol in (a, b)]
+    rows = [("sharp", [s.sharp for s in shown]), ("as received", [s.received for s in shown])]
+    return Card(wording.pair(a, b), caption, rows)
+
+
+def cards(result: Analysis, items: Sequence[Card]) -> Cards:
+    return Cards(items, result.settings.display.text > result.settings.display.background)
+
+
+def _where(result: Analysis) -> str:
+    return "at the smallest size" if result.threshold else "at large sizes"
+
+
+def _reliable(worst: WorstCharacter, result: Analysis) -> str:
+    if worst.size is None:
+        return f"no size is enough for {listing(result.never_reliable or [worst.symbol], 12)}"
+    return f"{lengths(worst.size)} ({wording.angles(worst.size)}); the last is {worst.symbol}"
+
+
+def _headline(result: Analysis) -> list[tuple[str, str]]:
+    threshold, rest = result.threshold, result.worst_of_the_rest
+    rows = [
+        (
+            f"Smallest size, {100 * result.settings.criterion:g}% read right",
+            f"{lengths(threshold)} ({wording.angles(threshold)})"
+            if threshold
+            else "no size reaches this",
+        ),
+        ("Every character 99% right", _reliable(result.worst_character, result)),
+    ]
+    if rest:
+        rows.append(("All the others 99% right", _reliable(rest, result)))
+    if result.size and result.accuracy is not None:
+        lowest = min(result.symbol_accuracy, key=result.symbol_accuracy.__getitem__)
+        least = result.symbol_accuracy[lowest]
+        worst = f"; worst is {lowest}, at {percent(least)}" if least <= 0.999 else ""
+        rows.append((f"At {lengths(result.size)}", f"{percent(result.accuracy)} read right{worst}"))
+        reach = (rest or result.worst_character).greatest_distance_mm
+        rows.append(
+            (
+                "Greatest distance for that size",
+                f"{length(reach)}, for 99% on {'all the others' if rest else 'every character'}"
+                if reach
+                else "no distance gives 99% on every character",
+            )
+        )
+    if result.indistinguishable:
+        pairs = (wording.pair(a, b) for a, b in result.indistinguishable)
+        rows.append(("Indistinguishable at any size", listing(pairs, 12)))
+    return rows
+
+
+def _inline(items: Sequence[tuple[str, float]]) -> list[Block]:
+    return [Text("   ".join(f"{name}\xa0{share:.0%}" for name, share in items))] if items else []
+
+
+def _pairs(result: Analysis, case_only: bool) -> Section:
+    pairs: list[Pair] = [
+        pair for pair in result.pairs if pair.case_only == case_only and pair.confusion >= 0.005
+    ][: 6 if case_only else 12]
+    if not pairs:
+        return Section("", [])
+    pictures = [
+        pair_card(result, pair.a, pair.b, percent(pair.confusion))
+        for pair in pairs
+        if {pair.a, pair.b} <= result.specimens.keys()
+    ]
+    how = (
+        f"How often one is named for the other {_where(result)}. "
+        "Each pair is drawn sharp, and below as the eye receives it."
+    )
+    return Section(
+        "Pairs that differ only in case" if case_only else f"Worst pairs, {_where(result)}",
+        [*([] if case_only else [Text(how)]), cards(result, pictures)],
+        terminal=_inline([(wording.pair(p.a, p.b), p.confusion) for p in pairs[:8]]),
+    )
+
+
+def _merges(result: Analysis) -> Section:
+    merges = [merge for merge in result.merges if merge.confusion >= 0.01][:8]
+    if not merges:
+        return Section("", [])
+    pictures = [pair_card(result, m.letters, m.looks_like, percent(m.confusion)) for m in merges]
+    how = f"How often a reader choosing between just these two is wrong, {_where(result)}."
+    return Section(
+        "Two letters that merge into one",
+        [Text(how), cards(result, pictures)],
+        terminal=_inline([(f"{m.letters}/{m.looks_like}", m.confusion) for m in merges]),
+    )
+
+
+def _lookalikes(result: Analysis) -> Section:
+    if not result.settings.unfamiliar:
+        return Section("", [])
+    found = "; ".join(f"{item.symbol} looks like {item.read_as}" for item in result.lookalikes)
+    text = Text(f"To a reader who knows {listing(result.familiar_fonts, 8)}: {found or 'none'}.")
+    pictures = [
+        Card(item.symbol, f"as {item.read_as}", [("sharp", [result.specimens[item.symbol].sharp])])
+        for item in result.lookalikes
+        if item.symbol in result.specimens
+    ]
+    return Section("Glyphs that look like another letter", [text, cards(result, pictures)])
+
+
+def _curve(result: Analysis) -> Chart:
+    sizes = [point.size.em_pt for point in result.curve]
+    marks = [(result.threshold, "smallest size"), (result.size, "stated size")]
+    return Chart(
+        f"Seen from {length(result.settings.distance_mm)}",
+        "Size (pt)",
+        "Read right (%)",
+        [
+            Series("All symbols", sizes, [100 * p.accuracy for p in result.curve], "both"),
+            Series("The worst symbol", sizes, [100 * p.worst_accuracy for p in result.curve]),
+        ],
+        log_x=True,
+        y_range=(0, 100),
+        marks=[(size.em_pt, label) for size, label in marks if size],
+    )
+
+
+def _each_symbol(result: Analysis) -> Section:
+    specimens = result.specimens_at_size or result.specimens
+    pictures = [
+        Card(
+            symbol,
+            f"{min(result.symbol_accuracy[symbol], 0.999):.1%}",
+            [("sharp", [shown.sharp]), ("as received", [shown.received])],
+        )
+        for symbol in sorted(result.symbols, key=result.symbol_accuracy.__getitem__)
+        if (shown := specimens.get(symbol))
+    ]
+    where = f"at {lengths(result.size)}" if result.size else _where(result)
+    return Section(f"Each symbol, {where}", [cards(result, pictures)])
+
+
+def _matrix(result: Analysis) -> Matrix:
+    title, symbols, values = f"Answers {_where(result)}.", result.symbols, result.confusions
+    if len(symbols) > _MOST_IN_MATRIX:
+        worst = dict.fromkeys(s for pair in result.pairs[:30] for s in (pair.a, pair.b))
+        index = [symbols.index(symbol) for symbol in worst]
+        title = f"Answers {_where(result)}, among the symbols of the 30 worst pairs."
+        symbols, values = tuple(worst), values[np.ix_(index, index)]
+    return Matrix(title, symbols, values)
+
+
+def _rules(result: Analysis) -> Section:
+    rows = [(rule.source, rule.asks, lengths(rule.size)) for rule in result.size_rules]
+    blocks: list[Block] = [
+        Text(
+            "These are quoted, not predicted. A letter threshold is a floor: "
+            "comfortable reading needs larger type."
+        ),
+        Table(["Source", "Asks for", "Em size here"], rows),
+    ]
+    return Section("Published size rules", blocks if rows else [], terminal=[])

@@ -1,0 +1,73 @@
+"""A report as plain blocks, so that it is written once for the terminal and the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from legibility.arrays import Floats
+from legibility.report.charts import Chart
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Facts:
+    rows: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    terminal_rows: int | None = None
+    """The terminal shows only so many."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """Rows of small pictures, each row with a label. Pictures are contrast from 0 to 1."""
+
+    title: str
+    caption: str
+    rows: Sequence[tuple[str, Sequence[Floats]]]
+
+
+@dataclass(frozen=True)
+class Cards:
+    cards: Sequence[Card]
+    light_on_dark: bool = False
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Proportions; rows are the symbol presented."""
+
+    title: str
+    symbols: Sequence[str]
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Charts:
+    charts: Sequence[Chart]
+
+
+Block = Text | Facts | Table | Cards | Matrix | Charts
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    terminal: Sequence[Block] | None = None
+    """What the terminal shows instead. It never shows pictures."""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    sections: Sequence[Section] = field(default_factory=list)

@@ -1,0 +1,53 @@
+"""A document as text."""
+
+import io
+import shutil
+
+import regex
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+
+from legibility.report.document import Document, Facts, Table, Text
+
+
+def printable(text: str) -> str:
+    """Font names come from files, and must not steer the terminal."""
+    return regex.sub(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]", "\ufffd", text)
+
+
+def as_text(document: Document, styled: bool = False) -> str:
+    out = io.StringIO()
+    width = min(shutil.get_terminal_size((100, 24)).columns, 110)
+    console = Console(
+        file=out, width=width, force_terminal=styled, markup=False, emoji=False, highlight=False
+    )
+    console.print(printable(document.title), style="bold")
+    console.print(printable(document.subtitle), style="dim")
+    for section in document.sections:
+        blocks = section.blocks if section.terminal is None else section.terminal
+        shown = [block for block in blocks if isinstance(block, Text | Facts | Table)]
+        if shown:
+            console.print()
+        if shown and section.title:
+            console.print(printable(section.title), style="bold")
+        for block in shown:
+            if isinstance(block, Text):
+                console.print(printable(block.text), style="yellow" if block.warning else None)
+            else:
+                console.print(_table(block))
+    return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
+
+
+def _table(block: Facts | Table) -> RichTable:
+    if isinstance(block, Facts):
+        table = RichTable.grid(padding=(0, 2))
+        table.add_column(style="cyan")
+        table.add_column(overflow="fold")
+    else:
+        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for column in block.columns:
+            table.add_column(printable(column), overflow="fold")
+    for row in block.rows[: getattr(block, "terminal_rows", None)]:
+        table.add_row(*map(printable, row))
+    return table

@@ -1,0 +1,22 @@
+"""What every result carries."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from legibility.version import __version__
+
+SCHEMA = 1
+
+
+def unsaved() -> Any:
+    """A field for pictures and the like, which JSON leaves out."""
+    return field(repr=False, compare=False, metadata={"saved": False})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    report: ClassVar[str]
+    """The module of `legibility.report` that presents it."""
+
+    schema: int = SCHEMA
+    version: str = __version__

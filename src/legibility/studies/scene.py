@@ -1,0 +1,126 @@
+"""Symbols in a font before a viewer, at any size: what every study puts its questions to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from legibility.arrays import Floats
+from legibility.errors import InputError
+from legibility.fonts.ink import Ink
+from legibility.fonts.opening import Typeface
+from legibility.models.base import SIZE_LIMITS_ARCMIN, Sight
+from legibility.observer.engine import Observer
+from legibility.observer.search import Estimate, crossing
+from legibility.observer.tally import Confusions
+from legibility.studies.familiar import FamiliarFonts
+from legibility.studies.settings import Settings, Size
+from legibility.vision import pictures
+
+EM_PX = 64
+"""The resolution at which outlines are drawn where no coarser grid limits them."""
+PHASES = 4
+LARGEST_ARCMIN = SIZE_LIMITS_ARCMIN[1]
+_FEWEST_GRID_PX = 1.0
+# Trials a symbol, by the largest set that they suit. Each gives thresholds to about 0.3%.
+_TRIALS = (6, 40_000), (20, 10_000), (100, 4_000), (250, 1_000), (800, 400), (np.inf, 200)
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """Contrast from 0 (background) to 1."""
+
+    sharp: Floats
+    received: Floats
+
+
+@dataclass
+class Scene:
+    face: Typeface
+    symbols: Sequence[str]
+    settings: Settings
+    fixed_px: float | None = None
+    """Keeps the pixels as they are, so that a change of angular size is one of distance."""
+    _sights: dict[float, Sight] = field(default_factory=dict, init=False)
+    _confusions: dict[tuple[float, int], Confusions] = field(default_factory=dict, init=False)
+
+    @property
+    def trials(self) -> int:
+        return next(trials for most, trials in _TRIALS if len(self.symbols) <= most)
+
+    def ink(self, em_arcmin: float) -> Ink:
+        em_px, display = self._em_px(em_arcmin), self.settings.display
+        on_grid = em_px < EM_PX
+        ink = self.face.render(
+            self.symbols,
+            em_px,
+            tracking_em=self.settings.tracking_em,
+            phases=PHASES if on_grid else 1,
+            hinted=on_grid and display.hinting,
+        )
+        return display.as_light(ink) if on_grid else ink
+
+    def observer(self, em_arcmin: float) -> Observer:
+        """Its noise has an SD of 1."""
+        em_px = self._em_px(em_arcmin)
+        if em_px not in self._sights:
+            if em_px < EM_PX:
+                self._sights.clear()
+            ink = self.ink(em_arcmin)
+            ink = self._familiar.joined(ink) if self._familiar else ink
+            self._sights[em_px] = self.settings.make_model().sight(ink)
+        internal = self._sights[em_px](em_arcmin)
+        return self._familiar.observer(internal) if self._familiar else Observer(*internal)
+
+    def confusions(self, em_arcmin: float, trials: int | None = None) -> Confusions:
+        key = em_arcmin, trials or self.trials
+        if key not in self._confusions:
+            if len(self._confusions) * len(self.symbols) ** 2 > 2**23:
+                self._confusions.pop(next(iter(self._confusions)))
+            self._confusions[key] = self.observer(em_arcmin).confusions(
+                1.0, key[1], self.settings.seed
+            )
+        return self._confusions[key]
+
+    def threshold(self) -> Size | None:
+        """The smallest size at which the set reaches the criterion."""
+        criterion, chance = self.settings.criterion, 1 / len(self.symbols)
+        if criterion < chance + 0.02:
+            raise InputError(
+                f"guessing among {len(self.symbols)} symbols scores {chance:.2g}; "
+                f"the criterion must be clearly above that, not {criterion}"
+            )
+        display, viewer = self.settings.display, self.settings.viewer
+        guess = 11 * viewer.coarseness / max(display.contrast, 0.01) ** (1 / 3)
+        return self.smallest(lambda found: (found.accuracy, found.accuracy_se), criterion, guess)
+
+    def smallest(
+        self, measure: Callable[[Confusions], Estimate], criterion: float, guess_arcmin: float
+    ) -> Size | None:
+        """The size at which some measure of the confusions reaches a criterion."""
+        found = crossing(
+            lambda size: measure(self.confusions(size)), criterion, guess_arcmin, SIZE_LIMITS_ARCMIN
+        )
+        return self.settings.size(self.face.info, found.at, found.relative_se) if found else None
+
+    def specimens(self, symbols: Sequence[str], em_arcmin: float) -> dict[str, Specimen]:
+        """Pictures of any symbols, which needn't be the scene's."""
+        ink = pictures.framed(Scene(self.face, symbols, self.settings).ink(em_arcmin))
+        seen = pictures.received(ink, em_arcmin, self.settings.make_model().transfer)
+        seen *= self.settings.display.contrast
+        return dict(zip(symbols, map(Specimen, ink.images[:, 0], seen), strict=True))
+
+    def familiar_names(self) -> list[str]:
+        return self._familiar.names if self._familiar else []
+
+    @cached_property
+    def _familiar(self) -> FamiliarFonts | None:
+        if not self.settings.unfamiliar:
+            return None
+        return FamiliarFonts(self.face, self.symbols, self.settings)
+
+    def _em_px(self, em_arcmin: float) -> float:
+        if self.settings.display.ppi is None or self.face.info.strike_px:
+            return EM_PX
+        return min(max(self.fixed_px or self.settings.grid_px(em_arcmin), _FEWEST_GRID_PX), EM_PX)

@@ -1,0 +1,96 @@
+"""The conditions of a prediction, checked and in fixed units."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from legibility.errors import InputError, listing, within
+from legibility.fonts.spec import FontInfo
+from legibility.models.base import Model
+from legibility.models.ideal import IdealModel
+from legibility.models.perceptual import PerceptualModel
+from legibility.vision import units
+from legibility.vision.display import Display
+from legibility.vision.eye import Viewer
+
+MODELS: dict[str, type[PerceptualModel] | type[IdealModel]] = {
+    "perceptual": PerceptualModel,
+    "ideal": IdealModel,
+}
+
+
+@dataclass(frozen=True)
+class Size:
+    """One size of one font: as an angle, and as a length at the viewing distance."""
+
+    em_arcmin: float
+    cap_height_arcmin: float | None
+    x_height_arcmin: float | None
+    em_mm: float
+    cap_height_mm: float | None
+    x_height_mm: float | None
+    em_pt: float
+    em_px: float
+    """Pixels of the grid, or CSS pixels where there is none."""
+    relative_se: float
+    """The sampling error, as a share of any of the above."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    size_mm: float | None
+    """The em."""
+    distance_mm: float
+    display: Display
+    viewer: Viewer
+    tracking_em: float
+    unfamiliar: bool
+    familiar_fonts: str | None
+    model: str
+    criterion: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            raise InputError(f"there is no model {self.model!r}; there are {listing(MODELS)}")
+        within("criterion", self.criterion, 0.01, 0.999)
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise InputError(f"the seed must be a whole number from 0, not {self.seed!r}")
+        self.make_model()
+
+    def make_model(self) -> Model:
+        return MODELS[self.model](self.viewer, self.display)
+
+    @property
+    def em_arcmin(self) -> float | None:
+        return self.size_mm and units.angle_arcmin(self.size_mm, self.distance_mm)
+
+    def grid_px(self, em_arcmin: float) -> float:
+        """The pixels in an em of this angular size."""
+        return units.size_mm(em_arcmin, self.distance_mm) / units.pixel_mm(self.display.ppi)
+
+    def size(self, font: FontInfo, em_arcmin: float, relative_se: float = 0.0) -> Size:
+        em_mm = units.size_mm(em_arcmin, self.distance_mm)
+        cap, x = font.cap_height_em, font.x_height_em
+        return Size(
+            *(em_arcmin, cap and cap * em_arcmin, x and x * em_arcmin),
+            *(em_mm, cap and cap * em_mm, x and x * em_mm),
+            em_mm / units.MM_PER_POINT,
+            self.grid_px(em_arcmin),
+            relative_se,
+        )
+
+    def extrapolation(self) -> list[str]:
+        """Each way in which these conditions lie outside the model's stated range."""
+        viewer, display = self.viewer, self.display
+        outside = {
+            "acuity poorer than 20/200": viewer.acuity_logmar > 1.001,
+            "contrast sensitivity below 0.8": viewer.contrast_sensitivity < 0.8,
+            "defocus over 3 D": viewer.defocus_d > 3,
+            "eccentricity over 10°": viewer.eccentricity_deg > 10,
+            "luminance outside 1 to 1,000 cd/m²": not 1 <= display.lighter_cd_m2 <= 1000,
+            "an em larger than 15°": (self.em_arcmin or 0) > 900,
+            "the ideal model away from full contrast, where it doesn't follow people": (
+                self.model == "ideal" and display.contrast < 0.9
+            ),
+        }
+        return [condition for condition, holds in outside.items() if holds]

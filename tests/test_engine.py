@@ -1,0 +1,178 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+import reference
+from scipy.special import ndtr, ndtri
+from threadpoolctl import threadpool_limits
+
+from legibility import IdealObserver, InputError
+from legibility.fonts.capitals import LETTERS, capitals
+
+UNCERTAINTIES = [0, 1, 4, np.inf]
+FEW = capitals()[[LETTERS.index(c) for c in "DOQIT"], 8:24, 9:22]
+
+
+def assert_agrees(found, expected, expected_trials):
+    pooled = (found.probabilities + expected) / 2
+    spread = np.sqrt(found.standard_errors**2 + (pooled * (1 - pooled) + 1e-3) / expected_trials)
+    assert np.abs((found.probabilities - expected) / spread).max() < 4.2
+    np.testing.assert_allclose(found.probabilities.sum(1), 1)
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("noise", [30, 1, 0.4, 0.2, 0.1])
+def test_matches_the_papers_equation(uncertainty, noise):
+    found = IdealObserver(FEW, 2.5, uncertainty).confusions(noise, 8000)
+    assert_agrees(found, reference.confusions(FEW, 2.5, uncertainty, noise, 1000), 1000)
+
+
+@pytest.mark.parametrize("noise", [0.22, 0.6])
+def test_matches_on_the_papers_raster_where_far_shifts_are_lumped(noise):
+    images = capitals()[[LETTERS.index(c) for c in "BILOD"]]
+    found = IdealObserver(images, 2.5, np.inf).confusions(noise, 8000)
+    assert_agrees(found, reference.confusions(images, 2.5, np.inf, noise, 800), 800)
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("difference", [0.1, 0.01, 1e-4])
+def test_near_twins_at_low_noise(uncertainty, difference):
+    images = np.stack([FEW[1], FEW[1] + difference * (FEW[2] - FEW[1]), FEW[3]])
+    noise = 0.3 * difference
+    found = IdealObserver(images, 2.5, uncertainty).confusions(noise, 8000)
+    expected = reference.confusions(images, 2.5, uncertainty, noise, 1200)
+    assert 0.6 < expected[0, 0] < 0.97
+    assert_agrees(found, expected, 1200)
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("mismatched", [False, True])
+@pytest.mark.parametrize("noise", [0.05, 0.8])
+def test_channels_variants_priors_and_other_stimuli(uncertainty, mismatched, noise):
+    rng = np.random.default_rng(1)
+    images = rng.random((3, 2, 2, 7, 10))
+    extras = {"weights": [[1, 1], [3, 1], [0, 1]], "priors": [5, 1, 2]}
+    if mismatched:
+        extras["stimuli"] = (images[:, :1] + images[::-1, 1:]) / 2
+    found = IdealObserver(images, 1, uncertainty, **extras).confusions(noise, 8000)
+    assert_agrees(found, reference.confusions(images, 1, uncertainty, noise, 1500, **extras), 1500)
+    assert found.accuracy == pytest.approx(found.probabilities.diagonal() @ [5, 1, 2] / 8)
+
+
+@pytest.mark.parametrize("uncertainty", [1, np.inf])
+def test_single_trials_follow_the_equation(uncertainty):
+    observer, rng = IdealObserver(FEW, 2.5, uncertainty), np.random.default_rng(0)
+    shares = np.bincount([observer.respond(0, 0.4, rng) for _ in range(1500)], minlength=5) / 1500
+    expected = reference.confusions(FEW, 2.5, uncertainty, 0.4, 1500)[0]
+    np.testing.assert_allclose(shares, expected, atol=0.06)
+
+
+def test_two_symbols_follow_the_normal_integral():
+    observer = IdealObserver(FEW[:2], 2.5, 0)
+    distance = np.linalg.norm(np.diff(reference.filtered(FEW[:2], 2.5), axis=0))
+    assert observer.separations(0.3)[0, 1] == pytest.approx(distance / 0.3)
+    curve = observer.psychometric([0.1, 0.3, 1, 5], trials=40_000)
+    assert (
+        abs(curve.accuracy - ndtr(distance / curve.noise / 2)) < 4 * curve.standard_errors
+    ).all()
+    for criterion in 0.6, 0.82, 0.99:
+        found = observer.threshold(criterion)
+        assert abs(found.noise - distance / (2 * ndtri(criterion))) < 4 * found.standard_error
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+def test_extreme_noise_gives_certainty_or_chance(uncertainty):
+    observer = IdealObserver(FEW, 2.5, uncertainty)
+    for noise in 0, 1e-300, 1e-9, 1e-3, 0.02:
+        np.testing.assert_array_equal(observer.confusions(noise, 200).probabilities, np.eye(5))
+    for noise in 1e3, 1e9, 1e300, np.inf:
+        found = observer.confusions(noise, 2000)
+        assert found.accuracy == pytest.approx(0.2, abs=0.02)
+        assert np.isfinite(found.standard_errors).all()
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("noise", [0.3, 3])
+def test_standard_errors_match_the_spread_over_seeds(uncertainty, noise):
+    observer = IdealObserver(FEW, 2.5, uncertainty)
+    runs = [observer.confusions(noise, 800, seed) for seed in range(120)]
+    spread = np.std([run.accuracy for run in runs], ddof=1)
+    assert np.mean([run.accuracy_se for run in runs]) == pytest.approx(spread, rel=0.22)
+    cells = np.var([run.probabilities for run in runs], axis=0, ddof=1).sum()
+    assert np.mean([(run.standard_errors**2).sum() for run in runs]) == pytest.approx(
+        cells, rel=0.2
+    )
+
+
+def test_threshold_errors_match_the_spread_over_seeds():
+    observer = IdealObserver(FEW, 2.5, 1)
+    runs = [observer.threshold(seed=seed, trials=1000) for seed in range(80)]
+    spread = np.std([run.noise for run in runs], ddof=1)
+    assert np.mean([run.standard_error for run in runs]) == pytest.approx(spread, rel=0.25)
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("noise", [1e-6, 0.1])
+def test_identical_symbols_share_their_responses(uncertainty, noise):
+    found = IdealObserver(FEW[[0, 3, 0, 0]], 2.5, uncertainty).confusions(noise, 6000)
+    twins = np.ix_([0, 2, 3], [0, 2, 3])
+    np.testing.assert_allclose(found.probabilities[twins], 1 / 3, atol=0.03)
+
+
+def test_a_shifted_copy_is_a_twin_under_a_uniform_prior():
+    images = np.stack([FEW[0], np.roll(FEW[0], 2, 1)])
+    assert IdealObserver(images, 2.5, np.inf).threshold().noise is None
+    assert IdealObserver(images, 2.5, 0).threshold().noise > 0
+
+
+def test_the_likelier_twin_takes_every_response():
+    found = IdealObserver(FEW[[0, 0]], priors=[1, 2]).confusions(1e-5, 100)
+    np.testing.assert_array_equal(found.probabilities, [[0, 1], [0, 1]])
+
+
+def test_blank_images_score_chance():
+    found = IdealObserver(np.zeros((4, 8, 8))).confusions(0.1, 4000)
+    np.testing.assert_allclose(found.probabilities, 0.25, atol=0.04)
+
+
+@pytest.mark.parametrize("uncertainty", UNCERTAINTIES)
+@pytest.mark.parametrize("trials", [1, 101, 5000])
+def test_threads_change_nothing(uncertainty, trials):
+    def run(threads):
+        with threadpool_limits(threads):
+            return IdealObserver(FEW, 2.5, uncertainty).confusions(0.3, trials).probabilities
+
+    np.testing.assert_array_equal(run(1), run(2))
+    np.testing.assert_allclose(run(2) * trials, np.round(run(2) * trials), atol=1e-9)
+
+
+def test_memory_does_not_grow_with_trials():
+    def peak(trials):
+        tracemalloc.start()
+        with threadpool_limits(1):
+            IdealObserver(FEW).confusions(0.3, trials)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(400_000) < 1.2 * peak(10_000)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: IdealObserver(np.ones((4, 4))), "must be .K, H, W."),
+        (lambda: IdealObserver(FEW * np.nan), "NaN"),
+        (lambda: IdealObserver(FEW, blur=-1), "blur"),
+        (lambda: IdealObserver(FEW, uncertainty=np.nan), "uncertainty"),
+        (lambda: IdealObserver(FEW, priors=[1, 2]), "priors"),
+        (lambda: IdealObserver(FEW, stimuli=FEW[:2]), "agree"),
+        (lambda: IdealObserver(FEW).confusions(-1), "noise"),
+        (lambda: IdealObserver(FEW).confusions(1, trials=0), "trials"),
+        (lambda: IdealObserver(FEW).threshold(0.1), "chance"),
+        (lambda: IdealObserver(np.ones((500, 32, 32)), 0, np.inf).confusions(1), "limit"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
