@@ -9,3 +9,17 @@ from .studies.analyze import Analysis as Analysis
 from .studies.analyze import analyze as analyze
 from .studies.options import Options as Options
 from .version import __version__ as __version__
+from .fonts.capitals import capitals as capitals
+from .papers.watson_fitzhugh import reproduce_watson_fitzhugh as reproduce_watson_fitzhugh
+from .psychophysics.confusion import correlations as correlations
+from .psychophysics.confusion import fit_luce as fit_luce
+from .psychophysics.confusion import luce_similarities as luce_similarities
+from .psychophysics.confusion import overlap_model as overlap_model
+from .psychophysics.confusion import response_ratios as response_ratios
+from .psychophysics.experiment import Experiment as Experiment
+from .psychophysics.experiment import Plan as Plan
+from .psychophysics.experiment import simulated_responder as simulated_responder
+from .psychophysics.quest import Quest as Quest
+from .psychophysics.tables import read_confusions as read_confusions
+from .psychophysics.weibull import Weibull as Weibull
+from .psychophysics.weibull import fit_weibull as fit_weibull

@@ -19,6 +19,7 @@ app = App(
 )
 for _name in ["analyze"]:
     app.command(f"legibility.cli.fonts:{_name}", name=_name)
+app.command("legibility.cli.papers:reproduce", name="reproduce")
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

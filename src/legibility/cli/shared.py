@@ -22,13 +22,17 @@ class Outputs:
     csv: Path | None = None
     """Write the main table."""
 
-    def deliver(self, result: Result) -> None:
-        """Print first, so that a path that can't be written loses nothing."""
+    def deliver(self, result: Result, usual_page: str | None = None) -> None:
+        """Print first, so that a path that can't be written loses nothing.
+
+        `usual_page` is written when no other output was asked for.
+        """
         if self.json:
             print(output.to_json(result))
         else:
             print(output.summary(result, styled=sys.stdout.isatty()), end="")
-        for path, write in (self.html, output.to_html), (self.csv, output.to_csv):
+        page = self.html or (None if self.json or self.csv else usual_page)
+        for path, write in (page, output.to_html), (self.csv, output.to_csv):
             if path is not None:
                 write(result, path)
                 print(f"Wrote {path}", file=sys.stderr)

@@ -23,6 +23,10 @@ def percent(share: float) -> str:
     return "over 99.9%" if share > 0.999 else f"{100 * share:.1f}%"
 
 
+def coefficient(r: float | None) -> str:
+    return "n/a" if r is None else f"{r:.2f}".replace("0.", ".")
+
+
 def length(mm: float) -> str:
     for unit, size in ("m", 1000), ("cm", 10):
         if mm >= size * (1 if unit == "m" else 10):

@@ -1,0 +1,1 @@
+"""Staircases, psychometric fits, confusion statistics and the two-phase experiment."""
