@@ -23,3 +23,4 @@ from .psychophysics.quest import Quest as Quest
 from .psychophysics.tables import read_confusions as read_confusions
 from .psychophysics.weibull import Weibull as Weibull
 from .psychophysics.weibull import fit_weibull as fit_weibull
+from .studies.validate.study import validate as validate

@@ -20,6 +20,7 @@ app = App(
 for _name in ["analyze"]:
     app.command(f"legibility.cli.fonts:{_name}", name=_name)
 app.command("legibility.cli.papers:reproduce", name="reproduce")
+app.command("legibility.cli.papers:validate", name="validate")
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""The commands that rerun a paper."""
+"""The commands that rerun a paper, or test the models against people."""
 
 from pathlib import Path
 from typing import Annotated
@@ -38,3 +38,13 @@ def watson_fitzhugh(
         ),
         usual_page="watson-fitzhugh.html",
     )
+
+
+def validate(folder: Path, /, *, refit: bool = False, outputs: Delivery = PRINTED) -> None:
+    """Score the models on human data, beside SSIM, pixel overlap and Tesseract.
+
+    Args:
+        folder: Holds the data, and .toml files that describe them.
+        refit: Also fit the constants afresh: to all the data, and with each set left out.
+    """
+    outputs.deliver(lg.validate(folder, refit=refit))

@@ -21,11 +21,8 @@ from legibility.vision.letter_code import Constants, LetterCode
 
 # Not fitted to data: these two make the Sloan letters meet the clinic's definitions of 20/20
 # and of a Pelli-Robson score. `models.calibration` derives them.
-EARLY_NOISE = 0.005527
-LATE_NOISE = 0.05233
-
-SIMILARITY_NOISE = 0.3
-"""The fitted noise, in lengths of a code, at which clear glyphs are compared."""
+EARLY_NOISE = 0.007018
+LATE_NOISE = 0.05092
 
 
 @dataclass(frozen=True)
@@ -67,6 +64,11 @@ def luce_similarity(separations: Floats) -> Floats:
     return similarity
 
 
+def clear_similarity(ink: Ink, constants: Constants) -> Floats:
+    observer = Observer(clear_codes(ink, constants))
+    return luce_similarity(observer.separations(constants.judgement_noise))
+
+
 def similarity(images: ArrayLike, em_px: float = 48) -> Floats:
     """The default model's bias-free similarity between clearly resolved glyphs.
 
@@ -83,4 +85,4 @@ def similarity(images: ArrayLike, em_px: float = 48) -> Floats:
         raise InputError("images must be (K, H, W) ink from 0 (background) to 1")
     pixels = array[:, 0].clip(0, 1).astype(np.float32)
     ink = Ink(pixels, em_px, baseline=int(pixels.sum((0, 1, 3)).argmax()))
-    return luce_similarity(Observer(clear_codes(ink, Constants())).separations(SIMILARITY_NOISE))
+    return clear_similarity(ink, Constants())

@@ -1,9 +1,9 @@
-"""The perceptual front end: a letter's strokes, roughly placed, and its height.
+"""The perceptual front end: a letter's strokes, roughly placed, and its size.
 
 An image is centred and brought to a standard size. Line detectors at four orientations answer
 to its strokes, and where all four answer there is a junction or a blob. Their answers are
-pooled over space and partly merged with their mirror image. Beside this shape code stand two
-codes for what the centring and scaling removed: the ink's height and its place on the line.
+pooled over space and partly merged with their mirror image. Beside this shape code stand
+codes for what the centring and scaling removed: the ink's height, width and place on the line.
 """
 
 import math
@@ -24,27 +24,31 @@ from legibility.vision.sampling import Moments, resampled_spectra
 class Constants:
     """The fitted constants. A letter's radius is the RMS of its ink's two standard deviations."""
 
-    frequency: float = 0.8
+    frequency: float = 0.632
     """The line detectors' best frequency, in cycles a radius."""
-    pooling: float = 0.6
+    pooling: float = 0.701
     """The SD of spatial pooling, in radii."""
-    opponency: float = 0.55
+    opponency: float = 0.612
     """The share of the mean over orientations that each one loses."""
-    oblique: float = 1.8
+    oblique: float = 2.27
     """The weight of diagonal strokes against upright and level ones."""
-    junction: float = 12.0
+    junction: float = 9.93
     """The weight of what all orientations share."""
-    mirror: float = 0.3
+    mirror: float = 0.318
     """The share of the left-right mirror image that is added."""
-    height_weight: float = 0.32
-    """The length of the height and place codes, where the shape code's is 1."""
-    height_tuning: float = 0.08
-    """Their tuning SD: in log height, and in ems of place."""
+    size_weight: float = 0.267
+    """The length of each of the height, width and place codes, where the shape code's is 1."""
+    height_tuning: float = 0.0526
+    """The tuning SD in log height, and in ems of place."""
+    width_tuning: float = 0.529
+    """The tuning SD in log width."""
+    judgement_noise: float = 0.252
+    """The noise, in lengths of a code, at which clear glyphs are judged alike or not."""
 
 
 _STEP = 0.28  # radii a pixel
 _ROWS = 32
-_POOL_STRIDE = 4
+_POOL_STRIDE = 3
 _ORIENTATIONS = np.radians([0, 45, 90, 135])
 _MIRRORED = [0, 3, 2, 1, 4]
 _WIDEST_LETTER_EM = 0.4  # ink with a larger horizontal SD is a string, scaled by its height
@@ -75,9 +79,15 @@ class LetterCode:
         tuning = np.cos(angle - _ORIENTATIONS[:, None, None]) ** 8
         self._detectors = (band * np.exp(-band) * tuning).astype(np.float32)
 
-        log_height = np.log(moments.height / ink.em_px)
+        log_height, log_width = np.log(np.array([moments.height, moments.width]) / ink.em_px)
         place = (ink.baseline - moments.y) / ink.em_px
-        self._heights = np.hstack([self._tuned(log_height, -5, 1), self._tuned(place, -1.5, 2)])
+        self._sizes = constants.size_weight * np.hstack(
+            [
+                _tuned(log_height, -5, 1, constants.height_tuning),
+                _tuned(place, -1.5, 2, constants.height_tuning),
+                _tuned(log_width, -6, 5, constants.width_tuning),
+            ]
+        )
 
     def encode(self, gain: Callable[[Floats], Floats] | None = None) -> tuple[Floats, Floats]:
         """Each image's code, of one length for all, and how strongly its strokes answer.
@@ -101,17 +111,17 @@ class LetterCode:
         shape += constants.mirror * shape[:, _MIRRORED, :, ::-1]
         shape = shape.reshape(len(shape), -1)
         shape /= np.linalg.norm(shape, axis=1, keepdims=True) + 1e-300
-        return np.hstack([shape, self._heights]), strength
+        return np.hstack([shape, self._sizes]), strength
 
     def _pool(self, length: int) -> Floats:
-        centres = np.arange(0, length, _POOL_STRIDE) + (_POOL_STRIDE - 1) / 2
+        reach = length // (2 * _POOL_STRIDE)
+        centres = (length - 1) / 2 + _POOL_STRIDE * np.arange(-reach, reach + 1)
         gaps = (np.arange(length)[:, None] - centres) * _STEP / self._constants.pooling
         return np.exp(-np.minimum(gaps**2 / 2, 30)).astype(np.float32)
 
-    def _tuned(self, values: Floats, low: float, high: float) -> Floats:
-        """A population of units with Gaussian tuning to a value."""
-        width = self._constants.height_tuning
-        gaps = (values.clip(low, high)[:, None] - np.arange(low, high + width, width)) / width
-        units = np.exp(-np.minimum(gaps**2 / 2, 30))
-        scaled: Floats = units / np.linalg.norm(units, axis=1, keepdims=True)
-        return scaled * self._constants.height_weight
+
+def _tuned(values: Floats, low: float, high: float, sd: float) -> Floats:
+    """A population of units with Gaussian tuning to a value, whose answers have a length of 1."""
+    gaps = (values.clip(low, high)[:, None] - np.arange(low, high + sd, sd)) / sd
+    units = np.exp(-np.minimum(gaps**2 / 2, 30))
+    return np.asarray(units / np.linalg.norm(units, axis=1, keepdims=True))

@@ -1,0 +1,104 @@
+"""The report of `validate`."""
+
+import dataclasses
+
+from legibility.errors import listing
+from legibility.report.charts import Chart, Series
+from legibility.report.document import Block, Charts, Document, Section, Table, Text
+from legibility.report.saving import Rows
+from legibility.report.wording import coefficient, number
+from legibility.studies.validate.scoring import Score
+from legibility.studies.validate.study import DataSummary, Validation
+
+_PEOPLE = {
+    "confusions": "People: Luce similarity",
+    "ratings": "People: rating",
+    "triplets": "People: share who picked it as odd",
+}
+
+
+def document(result: Validation) -> Document:
+    cells = {(score.model, score.data): score for score in result.scores}
+    rows = [
+        (model, *(_measure(cells.get((model, data.name)), data) for data in result.data))
+        for model in dict.fromkeys(score.model for score in result.scores)
+    ]
+    overview: list[Block] = [
+        Table(["Model", *(data.name for data in result.data)], rows),
+        Text(
+            "Pearson's r over pairs of symbols, or the share of triplets that agree with the "
+            "majority (chance is 33%), with 95% bootstrap intervals."
+        ),
+    ]
+    if result.undescribed:
+        skipped = f"Left out, since no .toml file describes them: {listing(result.undescribed)}."
+        overview.append(Text(skipped, warning=True))
+    if result.refitted:
+        values = dataclasses.asdict(result.refitted)
+        overview.append(Text(f"Refitted: {', '.join(f'{k}={v:g}' for k, v in values.items())}"))
+    checks = [
+        (
+            check.check + " (calibrated)" * check.calibrated,
+            check.people,
+            "font not installed" if check.model is None else number(round(check.model, 2)),
+            check.source,
+        )
+        for check in result.size_checks
+    ]
+    return Document(
+        "The models against people",
+        f"{len(result.data)} data set(s)",
+        [
+            Section("", overview),
+            *(_details(data, result) for data in result.data),
+            Section("Absolute sizes", [Table(["Check", "People", "Model", "Source"], checks)]),
+        ],
+    )
+
+
+def table(result: Validation) -> Rows:
+    header = ["data", "model", "value", "low", "high", "spearman", "r_on", "r_off", "lapse"]
+    rows = (
+        [s.data, s.model, s.value, *(s.interval or (None, None)), s.spearman, *_raw(s), s.lapse]
+        for s in result.scores
+    )
+    return [header, *rows]
+
+
+def _raw(score: Score) -> tuple[float | None, float | None]:
+    return (score.raw.on_diagonal, score.raw.off_diagonal) if score.raw else (None, None)
+
+
+def _measure(score: Score | None, data: DataSummary) -> str:
+    if score is None or score.value is None or score.interval is None:
+        return "n/a"
+    low, high = score.interval
+    if data.kind == "triplets":
+        return f"{score.value:.1%} ({100 * low:.0f}–{100 * high:.0f})"
+    return f"{coefficient(score.value)} ({coefficient(low)}–{coefficient(high)})"
+
+
+def _details(data: DataSummary, result: Validation) -> Section:
+    scores = [score for score in result.scores if score.data == data.name]
+    credit: list[Block] = [Text(f"Data: {data.credit}")] if data.credit else []
+    blocks = list(credit)
+    if data.kind != "triplets":
+        columns = ["Model", "Pearson", "Spearman", "On diagonal", "Off diagonal", "Lapse rate"]
+        width = None if data.kind == "confusions" else 3
+        rows = [
+            (s.model, *map(coefficient, (s.value, s.spearman, *_raw(s), s.lapse)))[:width]
+            for s in scores
+        ]
+        blocks.append(Table(columns[:width], rows))
+    x_label = "Model: " + ("lead of the other two" if data.kind == "triplets" else "similarity")
+    charts = [
+        Chart(
+            f"{score.model}: {_measure(score, data)}",
+            x_label,
+            _PEOPLE[data.kind],
+            [Series("", dots.model.tolist(), dots.people.tolist(), "points", names=dots.names)],
+        )
+        for score in scores
+        if (dots := score.scatter).model.size <= 5000
+    ]
+    return Section(data.name, [*blocks, Charts(charts)], terminal=credit)

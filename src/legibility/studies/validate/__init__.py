@@ -1,0 +1,1 @@
+"""Do the models agree with people?"""
