@@ -24,3 +24,7 @@ from .psychophysics.tables import read_confusions as read_confusions
 from .psychophysics.weibull import Weibull as Weibull
 from .psychophysics.weibull import fit_weibull as fit_weibull
 from .studies.validate.study import validate as validate
+from .studies.alphabet import alphabet as alphabet
+from .studies.check import check as check
+from .studies.compare import compare as compare
+from .studies.tune import tune as tune

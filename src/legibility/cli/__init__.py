@@ -17,7 +17,7 @@ app = App(
     help_format="plaintext",
     result_action="return_value",
 )
-for _name in ["analyze"]:
+for _name in "analyze", "compare", "tune", "alphabet", "check":
     app.command(f"legibility.cli.fonts:{_name}", name=_name)
 app.command("legibility.cli.papers:reproduce", name="reproduce")
 app.command("legibility.cli.papers:validate", name="validate")

@@ -1,14 +1,14 @@
 """Options that several commands take, and the delivery of a result."""
 
-import dataclasses
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from cyclopts import Parameter
 
 from legibility.report import output
+from legibility.studies.limits import Limits
 from legibility.studies.options import Options
 from legibility.studies.result import Result
 
@@ -38,13 +38,31 @@ class Outputs:
                 print(f"Wrote {path}", file=sys.stderr)
 
 
-Conditions = Annotated[Options, Parameter(name="*", group="Conditions", allow_leading_hyphen=True)]
+class Typed:
+    """Remembers which options were typed, since even a default value overrides a settings file."""
+
+    given: dict[str, Any]
+
+    def __new__(cls, **given: Any) -> Self:
+        self = super().__new__(cls)
+        object.__setattr__(self, "given", given)
+        return self
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedOptions(Options, Typed):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedLimits(Limits, Typed):
+    pass
+
+
+Characters = Annotated[str, Parameter(allow_leading_hyphen=True)]
+Conditions = Annotated[
+    TypedOptions, Parameter(name="*", group="Conditions", allow_leading_hyphen=True)
+]
+Gate = Annotated[TypedLimits, Parameter(name="*", group="Limits")]
 Delivery = Annotated[Outputs, Parameter(name="*", group="Output")]
-USUAL = Options()
-PRINTED = Outputs()
-
-
-def keywords(options: Options) -> dict[str, Any]:
-    """The options that differ from their defaults."""
-    usual = dataclasses.asdict(USUAL)
-    return {name: v for name, v in dataclasses.asdict(options).items() if v != usual[name]}
+USUAL, NO_LIMITS, PRINTED = TypedOptions(), TypedLimits(), Outputs()

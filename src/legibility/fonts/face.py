@@ -12,6 +12,7 @@ import freetype
 from legibility.errors import InputError, listing
 from legibility.fonts import container
 from legibility.fonts.ink import Ink, Tile
+from legibility.fonts.library import SafeFace
 from legibility.fonts.raster import Outlines, draw_native, native_glyph
 from legibility.fonts.shaping import (
     Glyph,
@@ -32,7 +33,7 @@ class Face:
         digest = hashlib.sha256(data).hexdigest()
         data = container.unwrapped(data, index, self._label)
         with self._freetype_errors("is not a font, or is damaged"):
-            self._ft = freetype.Face(io.BytesIO(data), index)
+            self._ft = SafeFace(io.BytesIO(data), index)
             self.shaper: Shaper = (
                 OpenTypeShaper(data, index) if container.is_sfnt(data) else PlainShaper(self._ft)
             )
@@ -120,6 +121,10 @@ class Face:
             native_glyph(self._ft, glyph.id)
             width += self._ft.glyph.advance.x / 64 / self._strike_px
         return width
+
+    def mean_advance_em(self, symbols: Sequence[str], tracking_em: float = 0.0) -> float:
+        widths = [self.width_em(symbol, tracking_em) + tracking_em for symbol in symbols]
+        return sum(widths) / len(widths)
 
     def notes(self, symbols: Sequence[str]) -> list[str]:
         """What a reader of the result should know about the glyphs measured."""

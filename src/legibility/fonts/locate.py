@@ -13,6 +13,7 @@ import platformdirs
 import uharfbuzz as hb
 
 from legibility.errors import InputError, listing
+from legibility.fonts.library import SafeFace
 from legibility.fonts.spec import USUAL_STRIKE_PX, FontSpec
 
 FONT_SUFFIXES = (
@@ -98,7 +99,7 @@ def _faces(path: Path) -> Iterator[Installed]:
             + 1000 * bool(slanted),
         )
     if not count:
-        legacy = freetype.Face(str(path))
+        legacy = SafeFace(str(path))
         family, style = (
             (name or b"").decode("latin-1") for name in (legacy.family_name, legacy.style_name)
         )
@@ -140,7 +141,7 @@ def locate(spec: FontSpec) -> tuple[Path, int, str | None]:
     def unfitness(face: Installed) -> tuple[float, ...]:
         wanted_px = spec.strike_px or USUAL_STRIKE_PX
         miss = min((abs(size - wanted_px) for size in face.strikes_px), default=0)
-        static = bool(spec.axes) and not face.variable
+        static = (spec.variable or bool(spec.axes)) and not face.variable
         return static, face.irregularity // 100, miss, face.irregularity, face.variable
 
     faces: list[Installed] = []

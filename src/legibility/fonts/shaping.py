@@ -30,6 +30,9 @@ class Axis(NamedTuple):
     default: float
     maximum: float
 
+    def holds(self, value: float) -> bool:
+        return self.minimum <= value <= self.maximum
+
 
 class Shaper(Protocol):
     family: str
@@ -174,7 +177,7 @@ def checked_location(shaper: Shaper, spec: FontSpec) -> dict[str, float]:
         if tag not in shaper.axes:
             raise InputError(f"{shaper.family} has no axis {tag!r}; it has {listing(shaper.axes)}")
         low, _, high = shaper.axes[tag]
-        if not low <= value <= high:
+        if not shaper.axes[tag].holds(value):
             raise InputError(
                 f"{shaper.family}'s {tag} runs from {low:g} to {high:g}, not {value:g}"
             )

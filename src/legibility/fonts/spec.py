@@ -21,6 +21,8 @@ class FontSpec:
     features: tuple[tuple[str, int], ...] = ()
     strike_px: float | None = None
     """The size to take from a bitmap font."""
+    variable: bool = False
+    """Of an installed family, prefer the variable file even when no axis is set."""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def pair_card(result: Analysis, a: str, b: str, caption: str) -> Card:
 
 
 def cards(result: Analysis, items: Sequence[Card]) -> Cards:
-    return Cards(items, result.settings.display.text > result.settings.display.background)
+    return Cards(items, result.settings.display.light_on_dark)
 
 
 def _where(result: Analysis) -> str:
@@ -138,7 +138,11 @@ def _merges(result: Analysis) -> Section:
     merges = [merge for merge in result.merges if merge.confusion >= 0.01][:8]
     if not merges:
         return Section("", [])
-    pictures = [pair_card(result, m.letters, m.looks_like, percent(m.confusion)) for m in merges]
+    pictures = [
+        pair_card(result, m.letters, m.looks_like, percent(m.confusion))
+        for m in merges
+        if m.letters in result.specimens
+    ]
     how = f"How often a reader choosing between just these two is wrong, {_where(result)}."
     return Section(
         "Two letters that merge into one",

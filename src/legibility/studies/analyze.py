@@ -106,7 +106,7 @@ def open_scene(font: StrPath | None, options: Options) -> Scene:
 
 
 @own_threads()
-def analyze_scene(scene: Scene) -> Analysis:
+def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
     settings, symbols, font = scene.settings, scene.symbols, scene.face.info
     threshold = scene.threshold()
     failing_arcmin = threshold.em_arcmin if threshold else LARGEST_ARCMIN
@@ -117,14 +117,15 @@ def analyze_scene(scene: Scene) -> Analysis:
 
     at_best = large.probabilities.diagonal()
     reliable = np.flatnonzero(at_best >= RELIABLE)
-    anchor_arcmin = threshold.em_arcmin if threshold else 11 * settings.viewer.coarseness
+    anchor_arcmin = threshold.em_arcmin if threshold else scene.guess_arcmin
     rest = _worst_character(scene, reliable, anchor_arcmin) if reliable.size else None
     never = [symbols[i] for i in np.argsort(at_best, kind="stable") if at_best[i] < RELIABLE]
     worst = WorstCharacter(never[0], None, None) if never or rest is None else rest
 
-    pictured = list(symbols)
+    shown = list(symbols)
     if len(symbols) > _MOST_PICTURED:
-        pictured = list(dict.fromkeys(s for pair in pairs[:60] for s in (pair.a, pair.b)))
+        shown = list(dict.fromkeys(s for pair in pairs[:60] for s in (pair.a, pair.b)))
+    strings = [merge.letters for merge in merges]
     return Analysis(
         name=font.name,
         font=font,
@@ -151,9 +152,9 @@ def analyze_scene(scene: Scene) -> Analysis:
         size_rules=size_rules(font, settings),
         extrapolation=settings.extrapolation(),
         notes=scene.face.notes(symbols),
-        specimens=scene.specimens([*pictured, *(m.letters for m in merges)], failing_arcmin),
+        specimens=scene.specimens([*shown, *strings], failing_arcmin) if pictured else {},
         specimens_at_size=(
-            scene.specimens(pictured, settings.em_arcmin) if settings.em_arcmin else {}
+            scene.specimens(shown, settings.em_arcmin) if pictured and settings.em_arcmin else {}
         ),
     )
 

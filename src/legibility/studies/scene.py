@@ -49,6 +49,12 @@ class Scene:
     def trials(self) -> int:
         return next(trials for most, trials in _TRIALS if len(self.symbols) <= most)
 
+    @property
+    def guess_arcmin(self) -> float:
+        """About where an ordinary text face begins to fail."""
+        contrast = max(self.settings.display.contrast, 0.01)
+        return float(11 * self.settings.viewer.coarseness / contrast ** (1 / 3))
+
     def ink(self, em_arcmin: float) -> Ink:
         em_px, display = self._em_px(em_arcmin), self.settings.display
         on_grid = em_px < EM_PX
@@ -91,9 +97,7 @@ class Scene:
                 f"guessing among {len(self.symbols)} symbols scores {chance:.2g}; "
                 f"the criterion must be clearly above that, not {criterion}"
             )
-        display, viewer = self.settings.display, self.settings.viewer
-        guess = 11 * viewer.coarseness / max(display.contrast, 0.01) ** (1 / 3)
-        return self.smallest(lambda found: (found.accuracy, found.accuracy_se), criterion, guess)
+        return self.smallest(lambda c: (c.accuracy, c.accuracy_se), criterion, self.guess_arcmin)
 
     def smallest(
         self, measure: Callable[[Confusions], Estimate], criterion: float, guess_arcmin: float

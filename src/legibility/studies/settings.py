@@ -34,6 +34,10 @@ class Size:
     relative_se: float
     """The sampling error, as a share of any of the above."""
 
+    def __post_init__(self) -> None:
+        within("em", self.em_arcmin, 1e-12, 180 * 60, "′")
+        within("relative error of a size", self.relative_se, 0, 1e6)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -52,6 +56,9 @@ class Settings:
     def __post_init__(self) -> None:
         if self.model not in MODELS:
             raise InputError(f"there is no model {self.model!r}; there are {listing(MODELS)}")
+        within("distance", self.distance_mm, 1e-7, 1e13, " mm")
+        within("size", 1 if self.size_mm is None else self.size_mm, 1e-16, 1e16, " mm")
+        within("tracking", self.tracking_em, -0.5, 2, " em")
         within("criterion", self.criterion, 0.01, 0.999)
         if not isinstance(self.seed, Integral) or self.seed < 0:
             raise InputError(f"the seed must be a whole number from 0, not {self.seed!r}")

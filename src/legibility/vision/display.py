@@ -26,11 +26,17 @@ class Display:
     def __post_init__(self) -> None:
         within("luminance", self.white_cd_m2, 0.01, 100_000, " cd/m²")
         within("glare", self.glare_cd_m2, 0, 100_000, " cd/m²")
+        for share in self.text, self.background:
+            within("share of white", share, 0, 1.001)
         within("gamma", self.gamma, 0.5, 3)
         if self.ppi is not None:
             within("ppi", self.ppi, 0.1, 10_000)
         elif self.hinting:
             raise InputError("hinting needs a pixel grid; give --ppi")
+
+    @property
+    def light_on_dark(self) -> bool:
+        return self.text > self.background
 
     @property
     def lighter_cd_m2(self) -> float:

@@ -49,10 +49,9 @@ def parse_size_mm(text: str, distance_mm: float, ppi: float | None, name: str = 
 
 def parse_tracking_em(text: str | float) -> float:
     match = re.fullmatch(rf"({_NUMBER})\s*(em|%)?", str(text).strip().lower())
-    tracking = float(match[1]) / (100 if match[2] == "%" else 1) if match else math.nan
-    if not -0.5 <= tracking <= 2:
-        raise InputError(f"the tracking must lie from -0.5em to 2em, like 0.02em, not {text!r}")
-    return tracking
+    if not match:
+        raise InputError(f"can't read the tracking {text!r}; write it like 0.02em or -2%")
+    return float(match[1]) / (100 if match[2] == "%" else 1)
 
 
 def parse_acuity_logmar(text: str) -> float:

@@ -1,0 +1,27 @@
+"""The report of `check`: its findings, and on the page the whole analysis."""
+
+from dataclasses import replace
+
+from legibility.report import analysis, wording
+from legibility.report.document import Document, Section, Table
+from legibility.report.saving import Rows, marked
+from legibility.studies.check import Check
+
+
+def document(result: Check) -> Document:
+    behind = analysis.document(result.analysis)
+    rows = [("pass" if f.passed else "FAIL", f.code, f.message) for f in result.findings]
+    return Document(
+        f"{behind.title}: {'passed' if result.passed else 'FAILED'}",
+        behind.subtitle,
+        [
+            wording.cautions(result.extrapolation, [*result.notes, *result.analysis.notes]),
+            Section("", [Table(["Result", "Check", "Finding"], rows)]),
+            *(replace(section, terminal=[]) for section in behind.sections[1:]),
+        ],
+    )
+
+
+def table(result: Check) -> Rows:
+    rows = ([f.code, f.passed, f.message] for f in result.findings)
+    return [[marked("code", result.extrapolation), "passed", "message"], *rows]

@@ -1,0 +1,70 @@
+"""The report of `tune`."""
+
+from legibility.errors import listing
+from legibility.report import wording
+from legibility.report.charts import Chart, Series
+from legibility.report.comparison import changes
+from legibility.report.document import Block, Charts, Document, Facts, Section, Table, Text
+from legibility.report.saving import Rows, marked
+from legibility.studies.analyze import Analysis
+from legibility.studies.tune import Tuning
+
+
+def document(result: Tuning) -> Document:
+    before, after = result.before, result.after
+    steps = (f"{step.setting} (errors {step.errors_ratio - 1:+.0%})" for step in result.steps)
+    facts = [("Searched", listing(result.searched, 60))]
+    if result.steps:
+        facts[:0] = [("Options", result.options), ("CSS", result.css), ("Steps", listing(steps))]
+    else:
+        facts.append(("Result", "no setting does clearly better than the one given"))
+    columns = ["", "Smallest size", "Every character 99% right", "Worst pair", "Line length"]
+    rows = [
+        ["Before", *_figures(before), ""],
+        ["After", *_figures(after), f"{result.width_ratio - 1:+.1%}"],
+    ]
+    blocks: list[Block] = [Facts(facts), Table(columns, rows)]
+    if before.accuracy is not None and after.accuracy is not None:
+        shares = map(wording.percent, (before.accuracy, after.accuracy))
+        blocks.append(
+            Text("At the stated size, {} is read right before and {} after.".format(*shares))
+        )
+    dark = before.settings.display.light_on_dark
+    return Document(
+        f"{wording.font_name(before.font)}, tuned",
+        f"{len(before.symbols)} symbols, {wording.conditions(before.settings)}",
+        [
+            wording.cautions(result.extrapolation, before.notes),
+            Section("", blocks),
+            *(changes(result.difference, dark) if result.steps else []),
+            _weights(result),
+            wording.record([after.font], after.settings, after.trials),
+        ],
+    )
+
+
+def table(result: Tuning) -> Rows:
+    found = (*result.difference.better, *result.difference.worse)
+    rows = ([c.a, c.b, c.before, c.after, c.standard_error] for c in found)
+    return [[marked("a", result.extrapolation), "b", "before", "after", "standard_error"], *rows]
+
+
+def _figures(analysis: Analysis) -> list[str]:
+    sizes = analysis.threshold, analysis.worst_character.size
+    worst = analysis.pairs[0]
+    return [
+        *(f"{wording.number(size.em_pt)} pt" if size else "no size" for size in sizes),
+        f"{wording.pair(worst.a, worst.b)} {worst.confusion:.0%}",
+    ]
+
+
+def _weights(result: Tuning) -> Section:
+    points = [(p.weight, p.threshold.em_pt) for p in result.weights if p.threshold]
+    title = "Threshold against weight"
+    if not points:
+        text = "No weight axis was searched. `compare --all-instances` ranks a family's weights."
+        return Section(title, [Text(text)], terminal=[])
+    weights, sizes = zip(*points, strict=True)
+    chart = Chart("", "wght", "Smallest size (pt)", [Series("", weights, sizes, "both")])
+    line = "   ".join(f"{weight:g}:\xa0{wording.number(size)}\xa0pt" for weight, size in points)
+    return Section(title, [Charts([chart])], terminal=[Text(line)])

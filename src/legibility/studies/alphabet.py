@@ -1,0 +1,186 @@
+"""Which characters should my codes use?"""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.special import ndtr
+
+from legibility.arrays import Floats, Ints
+from legibility.errors import InputError, listing, within
+from legibility.files import StrPath
+from legibility.fonts import symbols as symbol_sets
+from legibility.fonts.spec import FontInfo
+from legibility.observer.threads import own_threads
+from legibility.studies.analyze import open_scene
+from legibility.studies.options import Options
+from legibility.studies.pairs import Pair, ranked_pairs
+from legibility.studies.result import Result, unsaved
+from legibility.studies.scene import Scene, Specimen
+from legibility.studies.settings import Settings, Size
+
+STANDARD_ALPHABETS = {
+    "Crockford's Base32": "0123456789ABCDEFGHJKMNPQRSTVWXYZ",
+    "Base58": "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz",
+}
+_RESTARTS = 60
+
+
+@dataclass(frozen=True)
+class CodeErrors:
+    name: str
+    size: int
+    symbol_error: float
+    symbol_error_se: float
+    code_error: float
+    """The chance that a code of the stated length has any symbol misread."""
+    bits: float
+    """What such a code holds."""
+    worst_pair: Pair
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alphabet(Result):
+    report: ClassVar[str] = "alphabet"
+
+    font: FontInfo
+    settings: Settings
+    symbols: tuple[str, ...]
+    left_out: tuple[str, ...]
+    size: Size
+    """Where the errors are predicted: the stated size, or else the candidates' threshold."""
+    length: int
+    trials: int
+    errors: list[CodeErrors]
+    """This alphabet's first, then those of the standard ones that the font covers."""
+    extrapolation: list[str]
+    specimens: dict[str, Specimen] = unsaved()
+
+
+@own_threads()
+def alphabet(
+    font: StrPath | None = None,
+    n: int = 32,
+    *,
+    keep: str | Sequence[str] = "",
+    exclude: str | Sequence[str] = "",
+    length: int = 8,
+    **options: Any,
+) -> Alphabet:
+    """Choose the `n` symbols that are least often taken for one another.
+
+    Args:
+        font: As for `analyze`.
+        n: How many to choose from the candidates, which `set`, `chars` or `symbols` name.
+        keep: Characters that must be in it.
+        exclude: Characters that must not.
+        length: The symbols in a code.
+        **options: As for `analyze`.
+    """
+    within("code length", length, 1, 10_000)
+    scene = open_scene(font, Options.of(options))
+    kept, banned = (_named(text, scene.symbols) for text in (keep, exclude))
+    if both := [symbol for symbol in kept if symbol in banned]:
+        raise InputError(f"{listing(map(repr, both))} can't be both kept and left out")
+    candidates = symbol_sets.checked(s for s in (*scene.symbols, *kept) if s not in banned)
+    if not isinstance(n, Integral) or not max(len(kept), 2) <= n <= len(candidates):
+        raise InputError(
+            f"with {len(kept)} symbols to keep and {len(candidates)} to choose from, "
+            f"n must lie from {max(len(kept), 2)} to {len(candidates)}, not {n}"
+        )
+    scene = replace(scene, symbols=candidates)
+    threshold = scene.threshold()
+    anchor = threshold.em_arcmin if threshold else 1.5 * scene.guess_arcmin
+    em_arcmin = scene.settings.em_arcmin or anchor
+    # Far above the threshold nothing is ever misread, and there would be nothing to choose by.
+    errors = _pair_errors(scene, min(em_arcmin, 2 * anchor))
+    chosen = least_confusable(errors, n, [candidates.index(symbol) for symbol in kept])
+    symbols = tuple(candidates[i] for i in chosen)
+
+    rivals = {k: v for k, v in STANDARD_ALPHABETS.items() if not scene.face.lacks(v)}
+    return Alphabet(
+        font=scene.face.info,
+        settings=scene.settings,
+        symbols=symbols,
+        left_out=tuple(symbol for symbol in candidates if symbol not in symbols),
+        size=scene.settings.size(scene.face.info, em_arcmin),
+        length=length,
+        trials=replace(scene, symbols=symbols).trials,
+        errors=[
+            _code_errors(name, replace(scene, symbols=tuple(members)), em_arcmin, length)
+            for name, members in {"This alphabet": symbols, **rivals}.items()
+        ],
+        extrapolation=scene.settings.extrapolation(),
+        specimens=scene.specimens(symbols[:200], em_arcmin),
+    )
+
+
+def least_confusable(errors: Floats, n: int, keep: Sequence[int] = ()) -> Ints:
+    """The `n` indices whose pairs have the least summed error, by swaps from many starts."""
+    errors = errors * (1 - np.eye(len(errors)))
+    free = np.setdiff1d(np.arange(len(errors)), keep)
+    rng = np.random.default_rng(0)
+
+    def total(inside: Ints) -> float:
+        members = np.append(inside, keep).astype(np.intp)
+        return float(errors[np.ix_(members, members)].sum())
+
+    def descend(order: Ints) -> tuple[float, Ints]:
+        inside, outside = np.split(order.copy(), [n - len(keep)])
+        cost = total(inside)
+        while inside.size and outside.size:
+            load = errors[np.append(inside, keep).astype(np.intp)].sum(0)
+            change = load[outside] - load[inside, None] - errors[np.ix_(inside, outside)]
+            i, j = np.unravel_index(change.argmin(), change.shape)
+            swapped = inside.copy()
+            swapped[i] = outside[j]
+            if not (lower := total(swapped)) < cost:
+                break
+            outside[j], inside, cost = inside[i], swapped, lower
+        return cost, inside
+
+    restarts = _RESTARTS if len(errors) <= 300 else 0
+    starts = [
+        free[np.argsort(errors[free].sum(1))],
+        *(rng.permutation(free) for _ in range(restarts)),
+    ]
+    best = min(map(descend, starts), key=lambda found: found[0])[1]
+    return np.sort(np.append(best, keep).astype(np.intp))
+
+
+def _named(text: str | Sequence[str], symbols: Sequence[str]) -> list[str]:
+    """Characters run together, or symbols between commas, spelled as the candidates are."""
+    if isinstance(text, str):
+        separated = text in symbols or ("," in text.strip(",") and "," not in symbols)
+        text = (
+            (text.split(",") if text != "," else [text])
+            if separated
+            else symbol_sets.graphemes(text)
+        )
+    spelled = {unicodedata.normalize("NFC", symbol): symbol for symbol in symbols}
+    items = (unicodedata.normalize("NFC", item.strip()) for item in text if item.strip())
+    return list(dict.fromkeys(spelled.get(item, item) for item in items))
+
+
+def _pair_errors(scene: Scene, em_arcmin: float) -> Floats:
+    if scene.settings.unfamiliar:
+        confusions = scene.confusions(em_arcmin).probabilities
+        return (confusions + confusions.T) / 2
+    return np.asarray(ndtr(-scene.observer(em_arcmin).separations() / 2))
+
+
+def _code_errors(name: str, scene: Scene, em_arcmin: float, length: int) -> CodeErrors:
+    found, size = scene.confusions(em_arcmin), len(scene.symbols)
+    return CodeErrors(
+        name,
+        size,
+        1 - found.accuracy,
+        found.accuracy_se,
+        1 - found.accuracy**length,
+        length * math.log2(size),
+        ranked_pairs(scene.symbols, found)[0],
+    )
