@@ -1,5 +1,6 @@
 """The one exception that means "the input is at fault"."""
 
+import importlib.util
 from collections.abc import Iterable
 from numbers import Real
 
@@ -19,3 +20,11 @@ def within(name: str, value: float, low: float, high: float, unit: str = "") -> 
     """Refuse a value outside a closed range, or one that is not a number."""
     if not isinstance(value, Real) or not low <= value <= high:
         raise InputError(f"the {name} must lie from {low:g} to {high:g}{unit}, not {value!r}")
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse, with the command that installs it, if an optional part is missing."""
+    if not all(map(importlib.util.find_spec, modules)):
+        raise InputError(
+            f"this needs the {extra} extra; in a clone of the project, run: pip install '.[{extra}]'"
+        )

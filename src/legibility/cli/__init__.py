@@ -21,6 +21,7 @@ for _name in "analyze", "compare", "tune", "alphabet", "check":
     app.command(f"legibility.cli.fonts:{_name}", name=_name)
 app.command("legibility.cli.papers:reproduce", name="reproduce")
 app.command("legibility.cli.papers:validate", name="validate")
+app.command("legibility.cli.reader:reader", name="reader")
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -32,6 +33,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
         print(f"legibility: {printable(' '.join(str(error).split()))}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     except BrokenPipeError:
         sys.stdout = io.StringIO()
         return 0

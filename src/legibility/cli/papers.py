@@ -1,12 +1,13 @@
 """The commands that rerun a paper, or test the models against people."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
 import legibility as lg
-from legibility.cli.shared import PRINTED, Delivery
+from legibility.cli.progress import LOCALLY, Where, progress
+from legibility.cli.shared import PRINTED, Delivery, Device
 
 reproduce = App(name="reproduce", help="Rerun one of the two papers.")
 
@@ -38,6 +39,45 @@ def watson_fitzhugh(
         ),
         usual_page="watson-fitzhugh.html",
     )
+
+
+@reproduce.command
+def martin(
+    *,
+    text: Path | None = None,
+    recipe: Literal["modern", "period"] = "modern",
+    quick: bool = False,
+    out: Path = Path("martin-results"),
+    dictionary: Path | None = None,
+    seed: int = 0,
+    device: Device = "cpu",
+    compute: Where = LOCALLY,
+    outputs: Delivery = PRINTED,
+) -> None:
+    """Martin (1995): 88 networks in three experiments, and a test of each claim.
+
+    Args:
+        text: Any plain text; by default The Wonderful Wizard of Oz, downloaded once.
+        recipe: Today's training, or sigmoids, squared error and the paper's stopping rule.
+        quick: Train only 32 small networks, which show the main effects.
+        out: Keeps each network's result, so that an interrupted run resumes.
+        dictionary: Real words to keep out of the pseudowords, besides English and the text's.
+        seed: Seeds the samples, weights and word lists.
+        device: Where to train.
+    """
+    with progress("Networks") as update:
+        result = lg.reproduce_martin(
+            text,
+            recipe=recipe,
+            quick=quick,
+            out=out,
+            dictionary=dictionary,
+            seed=seed,
+            device=device,
+            progress=update,
+            **vars(compute),
+        )
+    outputs.deliver(result, usual_page="martin.html")
 
 
 def validate(folder: Path, /, *, refit: bool = False, outputs: Delivery = PRINTED) -> None:

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from cyclopts import Parameter
 
@@ -22,13 +22,17 @@ class Outputs:
     csv: Path | None = None
     """Write the main table."""
 
-    def deliver(self, result: Result, usual_page: str | None = None) -> None:
+    def deliver(
+        self, result: Result, usual_page: str | None = None, text: str | None = None
+    ) -> None:
         """Print first, so that a path that can't be written loses nothing.
 
-        `usual_page` is written when no other output was asked for.
+        `usual_page` is written when no other output was asked for. `text` replaces the summary.
         """
         if self.json:
             print(output.to_json(result))
+        elif text is not None:
+            print(text)
         else:
             print(output.summary(result, styled=sys.stdout.isatty()), end="")
         page = self.html or (None if self.json or self.csv else usual_page)
@@ -59,6 +63,7 @@ class TypedLimits(Limits, Typed):
     pass
 
 
+Device = Literal["cpu", "cuda"]
 Characters = Annotated[str, Parameter(allow_leading_hyphen=True)]
 Conditions = Annotated[
     TypedOptions, Parameter(name="*", group="Conditions", allow_leading_hyphen=True)

@@ -13,7 +13,7 @@ from legibility.errors import InputError, listing
 from legibility.fonts import container
 from legibility.fonts.ink import Ink, Tile
 from legibility.fonts.library import SafeFace
-from legibility.fonts.raster import Outlines, draw_native, native_glyph
+from legibility.fonts.raster import OVERSAMPLING, Outlines, draw_native, native_glyph
 from legibility.fonts.shaping import (
     Glyph,
     OpenTypeShaper,
@@ -88,6 +88,15 @@ class Face:
             else:
                 tiles = [self._outlines.draw(run, em_px, phases, centred) for run in runs]
         return Ink.of(tiles, em_px)
+
+    def draw_glyph(self, glyph: int, dy_em: float, em_px: float) -> Tile | None:
+        """One outline glyph at every sub-pixel phase, about its origin. None if it is blank."""
+        if self._strike_px:
+            raise InputError(f"running text needs outlines, and {self.info.name} has none")
+        with self._freetype_errors("is damaged"):
+            if self._top(glyph) is None:
+                return None
+            return self._outlines.draw([Glyph(glyph, 0, 0, 0, dy_em)], em_px, OVERSAMPLING, False)
 
     def shape(self, text: str, tracking_em: float = 0.0) -> list[Glyph]:
         """As in CSS, tracking turns optional ligatures off unless they were asked for."""

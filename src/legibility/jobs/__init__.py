@@ -1,0 +1,1 @@
+"""Run many tasks, locally or on Dask, isolated from one another and resumable."""

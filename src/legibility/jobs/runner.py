@@ -1,0 +1,145 @@
+"""Run tasks on this machine's cores or on a Dask cluster, skipping those already done."""
+
+import contextlib
+import hashlib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from legibility.errors import InputError, require_extra, within
+from legibility.jobs.isolation import Interrupted, Isolation, core_count
+from legibility.jobs.store import Store
+from legibility.version import __version__
+
+Progress = Callable[[int, int], None]
+"""Told how many are done, and of how many."""
+
+
+@dataclass(frozen=True)
+class Task:
+    identity: tuple[object, ...]
+    """Everything that the result depends on, as values with a stable `repr`."""
+    arguments: Callable[[], Sequence[Any]]
+    """Called only when the task is sent, so that large inputs are held briefly."""
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(ascii((__version__, self.identity)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any
+    """What the function returned, which must be JSON data."""
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compute:
+    workers: int | None = None
+    """Processes on this machine; by default one a core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then do the work."""
+
+
+def _attempt(
+    isolation: Isolation,
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    seconds: float | None,
+) -> Outcome:
+    try:
+        try:
+            return Outcome(isolation.call(function, arguments, seconds))
+        except Interrupted as error:
+            if "crashed" not in str(error):
+                raise
+            # The process may have been killed from outside, through no fault of the task.
+            return Outcome(isolation.call(function, arguments, seconds))
+    except InputError as error:
+        return Outcome(None, str(error))
+
+
+@cache
+def _cluster_isolation() -> Isolation:
+    return Isolation(core_count())
+
+
+def _on_cluster(
+    function: Callable[..., Any], arguments: Sequence[Any], seconds: float | None
+) -> Outcome:
+    return _attempt(_cluster_isolation(), function, arguments, seconds)
+
+
+@contextlib.contextmanager
+def _executor(
+    compute: Compute,
+) -> Iterator[tuple[Callable[..., Future[Outcome]], Callable[[], int]]]:
+    """A way to submit an attempt, and how many to keep under way."""
+    executor: Executor
+    if compute.scheduler is None:
+        workers = core_count() if compute.workers is None else compute.workers
+        within("number of workers", workers, 1, 1024)
+        with ThreadPoolExecutor(workers) as executor, Isolation(workers) as isolation:
+            yield partial(executor.submit, _attempt, isolation), lambda: 2 * workers
+        return
+    require_extra("cluster", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(compute.scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"can't reach a Dask scheduler at {compute.scheduler}: {error}") from None
+    with client:
+        executor = client.get_executor(pure=False)
+        yield partial(executor.submit, _on_cluster), lambda: 2 + sum(client.nthreads().values())
+
+
+def run_tasks(
+    function: Callable[..., Any],
+    tasks: Sequence[Task],
+    folder: Path | None,
+    compute: Compute,
+    *,
+    seconds: float | None = None,
+    progress: Progress | None = None,
+    stop_on_error: bool = False,
+) -> list[Outcome]:
+    """Each task's outcome. Values are kept in `folder` as they arrive; failures are not.
+
+    `seconds` limits each task.
+    """
+    keys = [task.key for task in tasks]
+    with Store.open(folder) if folder else contextlib.nullcontext() as store:
+        kept = {key: store.get(key) for key in keys} if store else {}
+        done = {key: Outcome(value) for key, value in kept.items() if value is not None}
+        waiting = {key: task for key, task in zip(keys, tasks, strict=True) if key not in done}
+        total, queue = len(done) + len(waiting), iter(waiting.items())
+        running: dict[Future[Outcome], str] = {}
+        with contextlib.ExitStack() as stack:
+            if waiting:
+                submit, capacity = stack.enter_context(_executor(compute))
+            while len(done) < total:
+                if progress:
+                    progress(len(done), total)
+                for key, task in itertools.islice(queue, max(capacity() - len(running), 0)):
+                    try:
+                        running[submit(function, task.arguments(), seconds)] = key
+                    except InputError as error:
+                        done[key] = Outcome(None, str(error))
+                for future in wait(running, 5, FIRST_COMPLETED).done:
+                    key = running.pop(future)
+                    if (failure := future.exception()) is not None:
+                        raise InputError(f"the cluster failed: {failure!r}; run again to resume")
+                    done[key] = outcome = future.result()
+                    if outcome.error and stop_on_error:
+                        raise InputError(outcome.error)
+                    if store and not outcome.error:
+                        store.put(key, outcome.value)
+    if progress:
+        progress(total, total)
+    return [done[key] for key in keys]

@@ -1,0 +1,83 @@
+"""A trained reader as a safetensors file that carries its settings."""
+
+import dataclasses
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+import safetensors
+import safetensors.torch
+import torch
+
+from legibility.errors import InputError
+from legibility.files import StrPath, read_bytes, replace_file
+from legibility.fonts.spec import FontInfo, FontSpec
+from legibility.reader.fields import Degradation
+from legibility.reader.network import Design, Network
+from legibility.reader.text import Classes
+from legibility.stored import checked
+
+Fixations = Literal["everywhere", "words"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReaderSettings:
+    format: Literal[1] = 1
+    version: str
+    design: Design
+    classes: Classes
+    fixations: Fixations
+    degradation: Degradation
+    tracking_em: float
+    fonts: tuple[FontSpec, ...]
+    font_info: tuple[FontInfo, ...]
+    common_words: tuple[str, ...]
+    """Probes are set between these."""
+    text_sha256: str
+    samples: int
+    epochs: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Reader:
+    settings: ReaderSettings
+    network: Network
+
+    def save(self, path: StrPath) -> None:
+        weights = {
+            name: value.cpu().contiguous() for name, value in self.network.state_dict().items()
+        }
+        settings = json.dumps(dataclasses.asdict(self.settings))
+        metadata = {"legibility": settings, "sha256": _digest(settings, weights)}
+        replace_file(path, safetensors.torch.save(weights, metadata))
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Reader":
+        data = read_bytes(path, most_mb=1024)
+        try:
+            weights = safetensors.torch.load(data)
+            with safetensors.safe_open(path, "pt") as file:
+                metadata = file.metadata() or {}
+            if _digest(metadata["legibility"], weights) != metadata["sha256"]:
+                raise InputError(f"{path} is damaged: it fails its checksum")
+            settings = checked(json.loads(metadata["legibility"]), ReaderSettings, path)
+            network = Network(settings.design, len(settings.classes))
+            network.load_state_dict(weights)
+        except (
+            safetensors.SafetensorError,
+            KeyError,
+            RuntimeError,
+            TypeError,
+            json.JSONDecodeError,
+        ):
+            raise InputError(f"{path} is damaged, or is not a trained reader") from None
+        return cls(settings, network)
+
+
+def _digest(settings: str, weights: dict[str, torch.Tensor]) -> str:
+    digest = hashlib.sha256(settings.encode())
+    for name in sorted(weights):
+        digest.update(weights[name].numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,138 @@
+"""Train a network by the period's recipe or by a modern one, and score it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from legibility.arrays import Ints
+from legibility.reader.fields import Fields
+from legibility.reader.network import Design, Network
+
+_MODERN_BATCH, _PERIOD_BATCH = 64, 8
+_MODERN_EPOCHS, _MODERN_LEAST_SAMPLES = 6, 50_000
+_PERIOD_MOST_EPOCHS = 200
+_PEAK_RATE = 0.015
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    letter: float
+    field: float
+    """The share of windows with every letter right."""
+
+    @classmethod
+    def of(cls, right: np.ndarray) -> "Accuracy":
+        return cls(float(right.mean()), float(right.all(1).mean()))
+
+
+@dataclass(frozen=True)
+class History:
+    epochs: list[float]
+    """Letter accuracy over each pass through the training set."""
+    samples: int
+
+    @property
+    def epochs_needed(self) -> int:
+        """To come within half a point of the best."""
+        return next(
+            i for i, share in enumerate(self.epochs, 1) if share >= max(self.epochs) - 0.005
+        )
+
+
+def fast_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it. The weights themselves stay in float32."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
+    abilities = torch.cpu.get_capabilities()
+    return torch.bfloat16 if abilities.get("avx512_bf16") else torch.float32
+
+
+@torch.inference_mode()
+def answers(network: Network, fields: Fields, seed: int = 0) -> Ints:
+    """(fields, letters)."""
+    device = fields.labels.device
+    generator = torch.Generator(device).manual_seed(seed)
+    batches = torch.arange(len(fields), device=device).split(128)
+    windows = (fields.batch(index, fast_precision(device), generator)[0] for index in batches)
+    return np.asarray(torch.cat([network(batch)[0].argmax(2) for batch in windows]).cpu())
+
+
+def marks(network: Network, fields: Fields, seed: int = 0) -> np.ndarray:
+    """Whether each letter of each field is named rightly."""
+    return np.asarray(answers(network, fields, seed) == fields.labels.cpu().numpy())
+
+
+def _loss(design: Design, logits: Tensor, labels: Tensor) -> Tensor:
+    if design.recipe == "modern":
+        return functional.cross_entropy(
+            logits.flatten(0, 1), labels.flatten(), label_smoothing=0.02
+        )
+    targets = functional.one_hot(labels, logits.shape[2])
+    return (logits.sigmoid() - targets).square().sum() / len(labels)
+
+
+def _stalled(training: list[float], test: list[float]) -> bool:
+    """The paper's rule: under 0.1% gained in five epochs, or overfitting evident on the test set."""
+    if len(training) <= 5:
+        return False
+    return max(training[-5:]) < max(training[:-5]) + 0.001 or max(test[-5:]) < max(test) - 0.01
+
+
+def train(
+    design: Design,
+    classes: int,
+    training: Fields,
+    test: Fields,
+    seed: int = 0,
+    epochs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Network, History]:
+    """The modern recipe runs one cycle of `epochs`; the period's stops itself, by then at most."""
+    device, modern = training.labels.device, design.recipe == "modern"
+    with torch.random.fork_rng([]):
+        torch.default_generator.manual_seed(seed)
+        network = Network(design, classes).to(device)
+    generator = torch.Generator(device).manual_seed(seed)
+
+    optimizer: torch.optim.Optimizer
+    if modern:
+        epochs = epochs or max(_MODERN_EPOCHS, math.ceil(_MODERN_LEAST_SAMPLES / len(training)))
+        size, dtype = _MODERN_BATCH, fast_precision(device)
+        optimizer = torch.optim.AdamW(
+            network.parameters(), 0, (0.9, 0.99), weight_decay=0.1, fused=True
+        )
+    else:
+        epochs, size, dtype = epochs or _PERIOD_MOST_EPOCHS, _PERIOD_BATCH, torch.float32
+        optimizer = torch.optim.SGD(network.parameters(), 0.05, 0.9, fused=True)
+    steps = epochs * math.ceil(len(training) / size)
+    # A wider layer takes a smaller step, for the same change in its outputs.
+    peak = _PEAK_RATE * min(18 / design.maps, 1) * min(4 / design.letters, 1) ** 0.5
+    rates = iter(np.interp(np.arange(steps) + 0.5, [0, 0.15 * steps, steps], [0, peak, 0]).tolist())
+
+    shares: list[float] = []
+    tests: list[float] = []
+    while len(shares) < epochs and (modern or not _stalled(shares, tests)):
+        order, named = torch.randperm(len(training), generator=generator, device=device), []
+        for index in order.split(size):
+            windows, places = training.batch(index, dtype, generator)
+            logits, guessed = network(windows)
+            loss = _loss(design, logits, training.labels[index])
+            if design.saccades:
+                loss = loss + 0.1 * functional.smooth_l1_loss(guessed, places)
+            if modern:
+                optimizer.param_groups[0]["lr"] = next(rates)
+            optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            optimizer.step()
+            named.append(logits.detach().argmax(2))
+        shares.append((torch.cat(named) == training.labels[order]).float().mean().item())
+        if not modern:
+            tests.append(float(marks(network, test).mean()))
+        if progress:
+            progress(len(shares), epochs)
+    return network, History(shares, len(shares) * len(training))

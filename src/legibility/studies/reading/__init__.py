@@ -1,0 +1,1 @@
+"""Questions that reading researchers put to Martin's network."""

@@ -1,0 +1,259 @@
+import csv
+import difflib
+
+import numpy as np
+import pytest
+import torch
+from fontkit import shared
+from PIL import Image, ImageDraw, ImageFont
+from torch.nn import functional
+
+import legibility as lg
+from legibility.fonts.locate import bundled_folder
+from legibility.fonts.spec import FontSpec
+from legibility.papers import martin
+from legibility.reader import materials, text, training, wordlists
+from legibility.reader.fields import Degradation, Fields
+from legibility.reader.network import Design, Network
+
+FONT = "DejaVu Sans"
+
+
+def invented(alphabet="aeioubcdfghklmnprstvwy", seed=0, length=9000):
+    """Sentences of made-up words, some far commoner than others."""
+    rng, vowels, others = np.random.default_rng(seed), list(alphabet[:5]), list(alphabet[5:])
+    sizes = rng.choice([1, 2, 3, 4, 4, 4, 5, 6, 9], 900)
+    lexicon = ["".join(rng.choice(vowels if i % 2 else others) for i in range(n)) for n in sizes]
+    chances = 1 / np.arange(10, 910)
+    chosen = rng.choice(lexicon, length, p=chances / chances.sum())
+    return " ".join(word + "," * (i % 13 == 0) for i, word in enumerate(chosen))
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("text") / "book.txt").write_text(invented())
+    return path
+
+
+@pytest.fixture(scope="module")
+def trained(book):
+    return lg.train_reader(FONT, text=book, out=book.parent / "r.safetensors", epochs=7)
+
+
+@pytest.mark.parametrize(("letters", "recipe"), [(1, "period"), (4, "modern"), (13, "modern")])
+def test_the_network_is_two_strided_convolutions(letters, recipe):
+    network = Network(Design(letters=letters, fixated=1, recipe=recipe), 28)
+    images = torch.rand(3, 1, 20, 20 * letters, generator=torch.Generator().manual_seed(0))
+    activate = torch.relu if recipe == "modern" else torch.sigmoid
+    hidden = images
+    for layer in network.first, network.second:
+        hidden = activate(functional.conv2d(hidden, layer.weight, layer.bias, stride=2))
+    expected = network.output(hidden.permute(0, 3, 2, 1).flatten(1)).view(3, letters, 28)
+    torch.testing.assert_close(network(images.mT.flatten(1))[0], expected)
+    if letters == 4:
+        assert sum(weights.numel() for weights in network.parameters()) == 81_004
+
+
+def test_gutenberg_wrapping_and_line_ends_are_dropped(tmp_path):
+    body = invented()
+    wrapped = "Title\r\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\r\n{}\r\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\r\nTerms"  # noqa: E501
+    (path := tmp_path / "t.txt").write_text(
+        "\ufeff" + wrapped.format(body.replace(", ", ",\r\n\r\n"))
+    )
+    assert text.load_text(path) == body
+
+
+def test_pages_are_split_evenly_and_windows_are_centred():
+    classes, _, made = materials.corpus(invented(), materials.PAPER_FONTS)
+    for split, share in (materials.TRAINING, 0.8), (materials.VALIDATION, 0.1):
+        positions = made.positions(split)
+        assert len(positions) / (made.line_of >= 0).sum() == pytest.approx(share, abs=0.02)
+        mixed = made.mixed(positions, 600, np.random.default_rng(0))
+        assert np.bincount(made.groups(mixed)).tolist() == [100] * 6
+    ohs = np.flatnonzero(made.labels == classes.encode("o")[0])
+    fields = Fields(made, ohs - 2, Design())
+    windows = fields.batch(torch.arange(len(fields)), torch.float32, torch.Generator())[0]
+    profile = windows.view(-1, 80, 20)[:, :, 9:12].mean((0, 2))
+    assert profile[39:41].max() < 0.02 < 0.15 < min(profile[34:38].max(), profile[42:46].max())
+
+
+def test_the_papers_stopping_rule():
+    rising = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.96]
+    assert not training._stalled(rising, rising)
+    assert training._stalled([0.5, 0.9, *[0.9005] * 5], rising)
+    assert training._stalled(rising, [0.5, 0.9, *[0.85] * 5])
+
+
+def test_the_period_recipe_learns(book):
+    found = lg.train_reader(
+        FONT, text=book, letters=1, fixations="words", samples=400, recipe="period"
+    )
+    assert found.accuracy["validation"].letter > 0.85
+    assert 5 < found.settings.epochs < 200
+
+
+def test_word_lists_are_matched_in_letters():
+    lists = wordlists.word_lists(invented(), {"BABA"}, np.random.default_rng(0))
+    real, vocabulary = (
+        lists["frequent"] + lists["rare"],
+        invented().upper().replace(",", "").split(),
+    )
+    assert min(map(vocabulary.count, lists["frequent"])) > 3 * max(
+        map(vocabulary.count, lists["rare"])
+    )
+    for name in "pseudowords", "random":
+        assert sorted("".join(lists[name])) == sorted("".join(real))
+        assert not set(lists[name]) & {*vocabulary, "BABA"}
+    assert "TOLD" in wordlists.english()
+
+
+def line_image(path, line, size, **colours):
+    font = ImageFont.truetype(
+        bundled_folder() / "DejaVuSans.ttf", size, layout_engine=ImageFont.Layout.BASIC
+    )
+    image = Image.new(
+        "RGB", (int(font.getlength(line)) + 50, 3 * size), colours.get("paper", "white")
+    )
+    ImageDraw.Draw(image).text((21, size), line, colours.get("ink", "black"), font)
+    image.save(path)
+    return path
+
+
+def test_it_reads_held_out_lines_drawn_by_another_renderer(trained, tmp_path):
+    lines = [x.text for x in materials.paginate(invented(), 1) if x.split == materials.VALIDATION]
+    wrong = total = 0
+    for line, size in zip(lines[::5], [24, 40, 64] * 9, strict=False):
+        path = line_image(tmp_path / "line.png", line, size, ink="yellow", paper="navy")
+        found, wanted = lg.read_line(trained.reader, path).text, line.upper().replace(",", "·")
+        edits = difflib.SequenceMatcher(None, found, wanted, False).get_opcodes()
+        wrong += sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
+        total += len(wanted)
+    assert total > 700
+    assert wrong / total <= 0.01
+
+
+def test_the_read_command_prints_the_text(trained, run, tmp_path):
+    image = line_image(tmp_path / "line.png", "bake the lemon pie", 32)
+    ran = run("reader", "read", trained.path, image, "--html", tmp_path / "r.html")
+    assert ran.out == "BAKE THE LEMON PIE\n"
+    assert "data:image/png" in (tmp_path / "r.html").read_text()
+    Image.new("L", (200, 30), 255).save(image)
+    assert "blank" in run("reader", "read", trained.path, image).refusal
+
+
+def test_probes_by_item_and_letter(trained, run, tmp_path):
+    (words := tmp_path / "w.csv").write_text("Condition;Word\nlong;banana\n\nshort;to\n")
+    run(
+        "reader",
+        "probe",
+        trained.path,
+        words,
+        "--csv",
+        tmp_path / "p.csv",
+        "--html",
+        tmp_path / "p.html",
+    )
+    long, short = csv.DictReader((tmp_path / "p.csv").read_text().splitlines())
+    assert (long["list"], long["letter_5"], short["letter_3"]) == ("long", "", "")
+    assert float(long["accuracy"]) > 0.9
+    moved = lg.probe_reader(trained.reader, {"x": ["banana"]}, fixation=5).items[0].letters
+    assert moved[:2] == [None, None]
+    assert min(moved[2:]) > 0.9
+    for harder in {"noise": 1}, {"blur": 9}, {"tracking": "0.5em"}, {"jitter": 6}:
+        assert lg.probe_reader(trained.reader, {"x": ["banana"]}, **harder).lists[0].accuracy < 0.7
+    words.write_text("жаба\n", "utf-8")
+    assert "never learned" in run("reader", "probe", trained.path, words).refusal
+
+
+def test_a_saved_reader_comes_back_whole_or_not_at_all(trained, run, tmp_path, book):
+    loaded = lg.Reader.load(trained.path)
+    assert loaded.settings == trained.settings
+    torch.testing.assert_close(loaded.network.state_dict(), trained.reader.network.state_dict())
+    assert "exists" in run("reader", "train", "--text", book, "--out", trained.path).refusal
+    with open(trained.path, "rb") as file:
+        data = file.read()
+    for damaged in (
+        data[:500],
+        data[:-9],
+        data[:-1] + b"\x55",
+        b"",
+        data.replace(b"fixated", b"fixatec"),
+    ):
+        (tmp_path / "bad").write_bytes(damaged)
+        assert "damaged" in run("reader", "read", tmp_path / "bad", "x.png").refusal
+
+
+@pytest.mark.parametrize("alphabet", ["аеиоубвгджзклмн", "אהויעבגדזחטכלמנ"])
+def test_other_alphabets(tmp_path, alphabet):
+    (path := tmp_path / "t.txt").write_text(invented(alphabet), "utf-8")
+    found = lg.train_reader(FONT, text=path, fixations="words")
+    assert len(found.settings.classes.letters) == 15
+    assert found.accuracy["validation"].letter > 0.97
+
+
+def test_jitter_makes_learning_harder(book):
+    steady, shaky = (
+        lg.train_reader(FONT, text=book, fixations="words", samples=1000, epochs=15, jitter=jitter)
+        for jitter in (0, 4)
+    )
+    assert shaky.accuracy["validation"].letter < steady.accuracy["validation"].letter - 0.1
+    assert "Feature detectors" in lg.to_html(steady)
+
+
+def test_texts_that_will_not_do(run, tmp_path, monkeypatch):
+    def refusal(content):
+        (tmp_path / "t.txt").write_text(content, "utf-8")
+        return run("reader", "train", "--text", tmp_path / "t.txt", "--out", tmp_path / "r").refusal
+
+    assert "too short" in refusal("A few words.")
+    assert "U+4E2D" in refusal(invented() + " 中")
+
+    def offline(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setattr("pooch.retrieve", offline)
+    assert "--text" in run("reader", "train", "--out", tmp_path / "r").refusal
+    with pytest.raises(lg.InputError, match="blur"):
+        Degradation(blur_px=-1)
+
+
+def test_crushed_spacing_is_read_worse(book):
+    found = lg.compare_reading([FONT], tracking=["-0.3em,0"], text=book, seeds=2)
+    assert [entry.tracking_em for entry in found.entries] == [0, -0.3]
+    assert found.entries[1].behind_best.value > 0.05
+    assert FONT in lg.to_html(found)
+
+
+def test_the_grid_is_the_papers():
+    windows = [run.window for run in martin.planned_runs("modern", False, 0)]
+    assert (windows.count("scanning"), len(windows)) == (40, 88)
+
+
+def test_the_quick_rerun_shows_the_main_effects_and_resumes(book, tmp_path, monkeypatch):
+    monkeypatch.setattr(martin, "SIZES", (600, 2400))
+    monkeypatch.setattr(martin, "REPLICATIONS", 2)
+
+    def interrupt(done, _):
+        if done >= 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        lg.reproduce_martin(book, quick=True, out=tmp_path, progress=interrupt)
+    counts = []
+    found = lg.reproduce_martin(
+        book, quick=True, out=tmp_path, progress=lambda n, _: counts.append(n)
+    )
+    assert counts[0] >= 5
+    effects = {claim.claim: claim.effect.value for claim in found.claims}
+    assert effects["More letters generalize worse"] > 2
+    assert effects["Optimal fixation generalizes better than scanning"] > 2
+    assert effects["Pseudowords beat random strings"] > 5
+    assert all(f"Figure {n}." in lg.to_html(found) for n in (5, 7, 8))
+
+
+def test_oz_is_read_at_99_percent():
+    path = shared("text/wizard-of-oz.txt")
+    found = lg.train_reader(text=path, fixations="words")
+    assert found.settings.fonts == tuple(map(FontSpec, [FONT, "STIXGeneral", "DejaVu Sans Mono"]))
+    assert len(found.settings.classes) == 28
+    assert found.accuracy["validation"].field >= 0.99
