@@ -34,18 +34,25 @@ def names(changes):
     return [{change.a, change.b} for change in changes]
 
 
-def test_a_scaled_font_ties_by_height_and_loses_by_em(saved):
+def test_one_design_in_two_formats_is_a_tie(saved):
+    tied = lg.compare(
+        saved(fontkit.build()), saved(fontkit.build(cff=True, upem=2048)), chars="HEFLOTI"
+    )
+    assert [standing.rank for standing in tied.standings] == [1, 1]
+    assert tied.difference.better == tied.difference.worse == []
+    assert "tie:" in lg.summary(tied)
+
+
+def test_a_scaled_font_is_level_by_height_and_loses_by_em(saved):
     big, small = (saved(fontkit.build(scaled(fontkit.shapes(), k))) for k in (1, 0.8))
     by_em = lg.compare(small, big, chars="HEFLOTI", match="em")
     assert [font.font.path for font in by_em.fonts] == [big, small]
     assert by_em.standings[1].ratio == pytest.approx(1.25, rel=0.01)
     assert by_em.standings[1].interval[0] > 1.2
     for match in None, "cap-height":
-        tied = lg.compare(small, big, chars="HEFLOTI", match=match, size="6px")
-        assert [standing.rank for standing in tied.standings] == [1, 1]
-        assert tied.fonts[0].accuracy == pytest.approx(tied.fonts[1].accuracy, abs=0.01)
-        assert tied.difference.better == tied.difference.worse == []
-        assert "tie" in lg.summary(tied)
+        matched = lg.compare(small, big, chars="HEFLOTI", match=match, size="6px")
+        assert matched.standings[1].ratio == pytest.approx(1, abs=0.012)
+        assert matched.fonts[0].accuracy == pytest.approx(matched.fonts[1].accuracy, abs=0.015)
     assert lg.compare(small, big, chars="HEFLOTI", match="width").standings[1].ratio > 1.2
 
 

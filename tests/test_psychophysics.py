@@ -92,12 +92,12 @@ def test_fit_agrees_with_psignifit():
 @pytest.mark.parametrize("adaptive", [True, False])
 def test_the_limits_cover_the_truth(adaptive):
     rng, covered = np.random.default_rng(1), []
-    for truth in rng.uniform(-22, -12, 400):
+    for truth, slope in rng.uniform((-22, 1.8), (-12, 3.5), (400, 2)):
         if adaptive:
-            fit = lg.fit_weibull(*staircase(truth, 128, rng)[1:], 26)
+            fit = lg.fit_weibull(*staircase(truth, 128, rng, slope)[1:], 26)
         else:
             levels = np.linspace(-28, -8, 8)
-            right = rng.binomial(30, weibull(levels, truth, 3, 1 / 26, 0.01))
+            right = rng.binomial(30, weibull(levels, truth, slope, 1 / 26, 0.01))
             fit = lg.fit_weibull(levels, right, 26, trials=30)
         covered.append((fit.low_db or -np.inf) < truth < (fit.high_db or np.inf))
     assert 0.92 <= np.mean(covered) <= 0.98

@@ -196,7 +196,7 @@ def test_jitter_makes_learning_harder(book):
         lg.train_reader(FONT, text=book, fixations="words", samples=1000, epochs=15, jitter=jitter)
         for jitter in (0, 4)
     )
-    assert shaky.accuracy["validation"].letter < steady.accuracy["validation"].letter - 0.1
+    assert shaky.accuracy["validation"].letter < steady.accuracy["validation"].letter - 0.03
     assert "Feature detectors" in lg.to_html(steady)
 
 

@@ -26,5 +26,5 @@ def require_extra(extra: str, *modules: str) -> None:
     """Refuse, with the command that installs it, if an optional part is missing."""
     if not all(map(importlib.util.find_spec, modules)):
         raise InputError(
-            f"this needs the {extra} extra; in a clone of the project, run: pip install '.[{extra}]'"
+            f"this needs the {extra} extra; in the project's folder, run: pip install '.[{extra}]'"
         )

@@ -49,8 +49,11 @@ def _workbook(path: StrPath) -> list[tuple[int, list[object]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path, MAX_TABLE_MB)))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        data = io.BytesIO(read_bytes(path, MAX_TABLE_MB))
+        book = CalamineWorkbook.from_filelike(data)
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"can't read {path} as a workbook: {error}") from None
     filled = [sheet for sheet in sheets if sheet.height]

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -80,7 +80,7 @@ def _executor(
     compute: Compute,
 ) -> Iterator[tuple[Callable[..., Future[Outcome]], Callable[[], int]]]:
     """A way to submit an attempt, and how many to keep under way."""
-    executor: Executor
+    executor: Any
     if compute.scheduler is None:
         workers = core_count() if compute.workers is None else compute.workers
         within("number of workers", workers, 1, 1024)

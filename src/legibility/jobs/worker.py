@@ -3,7 +3,6 @@
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
 
@@ -21,9 +20,10 @@ def main() -> None:
     threading.Thread(target=_die_with, args=[os.getppid()], daemon=True).start()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not be taken for a reply
-    while sys.stdin.buffer.peek(1):
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
         try:
-            function, arguments = pickle.load(sys.stdin.buffer)
+            function, arguments = pickle.load(requests)
             reply = True, function(*arguments)
         except InputError as error:
             reply = False, str(error)

@@ -37,7 +37,7 @@ class Martin(Result):
 
 
 def planned_runs(recipe: RecipeName, quick: bool, seed: int) -> list[Run]:
-    sizes = SIZES[:2] if quick else SIZES
+    sizes: tuple[int, ...] = SIZES[:2] if quick else SIZES
     first = itertools.product((1, 4) if quick else (1, 2, 3, 4), sizes, (15, 18))
     runs = [Run("scanning", letters, size, maps, 0, recipe, seed) for letters, size, maps in first]
     sizes = sizes[:4]

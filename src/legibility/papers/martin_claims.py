@@ -34,6 +34,7 @@ def claims(results: list[NetworkResult]) -> list[Claim]:
         measure: str,
         more: list[float],
         less: list[float],
+        *,
         least: float = 0,
     ) -> None:
         if len(more) == len(less) > 1:
@@ -73,7 +74,7 @@ def claims(results: list[NetworkResult]) -> list[Claim]:
         ("Optimal fixation equals the one-letter control", "low control", -_EQUIVALENT_POINTS),
     ):
         name = f"points; {least:g} counts as equal" if least else "points"
-        claim(2, text, name, optimal, values(validation, window=window), least)
+        claim(2, text, name, optimal, values(validation, window=window), least=least)
 
     def probe(name: str, window: str = "optimal") -> list[float]:
         return values(lambda result: 100 * result.probes[name], window=window, probed=True)

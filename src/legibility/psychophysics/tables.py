@@ -81,7 +81,8 @@ def named_columns(
         columns = {name: words.index(name) for name in optional if name in words}
         for name, spellings in required.items():
             ranked = sorted((word != name, i) for i, word in enumerate(words) if word in spellings)
-            columns |= {name: i for _, i in ranked[:1]}
+            if ranked:
+                columns[name] = ranked[0][1]
         if required.keys() <= columns.keys():
             body = [row for row in rows[start + 1 :] if row.cells != header.cells]
             while body and len(body[-1].cells) == 1 and _is_note(body[-1].cells[0]):

@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike
 from legibility.arrays import Floats
 from legibility.errors import InputError, within
 
-SLOPE_LIMITS = 0.7, 12.0
+SLOPE_LIMITS = 0.3, 30.0
+# A staircase says little about the slope, and what it says is too steep (Kaernbach 2001), which
+# would make the limits too narrow. This weak log-normal weight on the slope restores them.
+_USUAL_SLOPE, _LOG_SLOPE_SD = 2.4, 0.35
 _REACH_DB = 20.0  # how far past the levels tested a threshold or limit is sought
 _HALF_CHI2_95 = 1.9207
 
@@ -86,9 +89,11 @@ def fit_weibull(
         """The least cost at this threshold, and the slope that gives it."""
         if slope is not None:
             return cost(threshold_db, slope), slope
-        low, high = map(math.log, SLOPE_LIMITS)
+        usual, low, high = map(math.log, (_USUAL_SLOPE, *SLOPE_LIMITS))
         best = minimize_scalar(
-            lambda x: cost(threshold_db, math.exp(x)), bounds=(low, high), options={"xatol": 3e-3}
+            lambda x: cost(threshold_db, math.exp(x)) + ((x - usual) / _LOG_SLOPE_SD) ** 2 / 2,
+            bounds=(low, high),
+            options={"xatol": 3e-3},
         )
         return float(best.fun), math.exp(best.x)
 

@@ -61,6 +61,14 @@ class Materials:
     def groups(self, positions: Ints) -> Ints:
         return np.array([line.group for line in self.lines])[self.line_of[positions]]
 
+    def row_profiles(self) -> Floats:
+        """For each font and case, the share of its ink in each row."""
+        edges = np.maximum(self.centres[self.starts].astype(np.intp) - 2 * LETTER_PX, 0)
+        ink = np.add.reduceat(self.strip, edges, dtype=np.int64)
+        groups = self.groups(self.starts)
+        sums = np.array([ink[groups == group].sum(0) for group in np.unique(groups)])
+        return np.asarray(sums / sums.sum(1, keepdims=True))
+
     def mixed(self, positions: Ints, count: int | None, rng: np.random.Generator) -> Ints:
         """Up to `count` of these, the same number from every font and case."""
         groups = self.groups(positions)
@@ -118,8 +126,10 @@ class Typesetter:
             line_of += [blanks - 1, np.full(len(at), number), blanks - 1]
             starts.append(count + len(blanks))
             column, count = column + len(ink), count + len(at) + 2 * len(blanks)
-        arrays = map(np.concatenate, (strips, centres, labels, line_of))
-        return Materials(lines, *arrays, np.array(starts))  # type: ignore[call-arg]
+        join = np.concatenate
+        return Materials(
+            lines, join(strips), join(centres), join(labels), join(line_of), np.array(starts)
+        )
 
 
 def rescaled(ink: Floats, scale: float, middle: float, stretch: float = 1.0) -> Floats:

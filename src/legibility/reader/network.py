@@ -1,4 +1,4 @@
-"""Two layers of 6×6 shared-weight fields, 2 pixels apart, and a group of outputs for each letter."""
+"""Two layers of 6×6 shared-weight fields, 2 pixels apart, and a group of outputs a letter."""
 
 from dataclasses import dataclass
 from typing import Literal

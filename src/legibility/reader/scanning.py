@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
@@ -11,11 +12,13 @@ from legibility.errors import InputError
 from legibility.reader.fields import all_windows
 from legibility.reader.materials import MARGIN_PX, ROWS, rescaled
 from legibility.reader.network import Network
+from legibility.reader.storage import Reader
 from legibility.reader.text import SPACE
 from legibility.reader.training import fast_precision
 
 MAX_LINE_PX = 20_000
-_SAMPLED_COLUMNS = 240
+_SAMPLED_COLUMNS = 400
+_INK = 0.25
 _REACH_PX = 4  # how far from where a saccade lands the eye may settle
 
 
@@ -48,43 +51,37 @@ class _Eye:
         return beliefs.numpy(), places.numpy() + columns[:, None], clarity.numpy()
 
 
-def _normalized(network: Network, ink: Floats) -> Floats:
-    """The line (columns, rows) at the scale and height at which the network sees best."""
-    profile = ink.sum(0)
+def _framings(ink: Floats, profiles: Floats) -> list[tuple[float, float]]:
+    """For each trained font and case, the scale and middle row that share out the ink as it does."""
     top, bottom = np.flatnonzero(ink.max(0) > 0.4)[[0, -1]] + [0, 1]
+    scales = np.geomspace(7, ROWS + 1, 80)[:, None] / (bottom - top)
+    middles = (top + bottom) / 2 + np.linspace(-5, 5, 61) / scales
+    edges = middles[..., None] + (np.arange(ROWS + 1) - ROWS / 2) / scales[..., None]
+    above = np.cumsum(np.append(0, ink.sum(0, np.float64)))
+    shares = np.diff(np.interp(edges, np.arange(len(above)), above / above[-1])).clip(0)
+    best = ((shares[..., None, :] - profiles) ** 2).sum(3).reshape(-1, len(profiles)).argmin(0)
+    return [(float(scales[i // 61, 0]), float(middles.flat[i])) for i in np.unique(best)]
 
-    def clarity(guess: tuple[float, float]) -> float:
-        scale, middle = guess
-        line = rescaled(ink[: int((_SAMPLED_COLUMNS + 40) / scale)], scale, middle)
-        columns = np.flatnonzero(np.convolve(line.max(1), np.ones(5), "same") > 0.5)
-        if not columns.size:
-            return -1
-        seen = np.sort(_Eye(network, line).look(columns[:_SAMPLED_COLUMNS:2])[2])
-        return float(seen[-max(len(seen) // 5, 1) :].mean())
 
-    # The baseline is where the ink falls off most, or the bottom if nothing descends. Above it,
-    # anything from small letters alone to ascenders may stand, on about three quarters of the rows.
-    step = max((bottom - top) // 12, 1)
-    falls = profile[:-step] - profile[step:]
-    lower = (top + bottom) // 2
-    baselines = {int(bottom), int(lower + falls[lower:].argmax() + (step + 1) // 2)}
-    guesses = [
-        (scale, baseline - (row - ROWS / 2) / scale)
-        for baseline in baselines
-        for scale in (np.geomspace(8, 18, 14) / max(baseline - top, 1)).tolist()
-        for row in (14, 15, 16)
-    ]
-    scale, middle = max(guesses, key=clarity)
+def _normalized(network: Network, ink: Floats, profiles: Floats) -> Floats:
+    """The line (columns, rows) at the scale and height at which its start is read most surely."""
+
+    @cache
+    def confidence(framing: tuple[float, float]) -> float:
+        start = rescaled(ink[: int(_SAMPLED_COLUMNS / framing[0])], *framing)
+        return _read(network, start).confidence if start.max() > _INK else 0
+
+    scale, middle = max(_framings(ink, profiles), key=confidence)
     for reach in 1, 0.5:
-        nudges = itertools.product((-reach, 0, reach), repeat=2)
-        nearby = [(scale * 1.03**a, middle + 0.5 * b / scale) for a, b in nudges]
-        scale, middle = max(nearby, key=clarity)
+        nudges = itertools.product((0, -reach, reach), repeat=2)
+        nearby = [(scale * 1.04**a, middle + 0.5 * b / scale) for a, b in nudges]
+        scale, middle = max(nearby, key=confidence)
     if len(ink) * scale > MAX_LINE_PX:
         raise InputError(f"the line is past the limit of {MAX_LINE_PX // ROWS} times its height")
     return rescaled(ink, scale, middle)
 
 
-def scan(network: Network, image: Floats, backward: bool) -> Scan:
+def scan(reader: Reader, image: Floats) -> Scan:
     """Read ink (rows, columns) that holds one line of text."""
     image = image / image.max()
     rows, columns = (np.flatnonzero(image.max(axis) > 0.4) for axis in (1, 0))
@@ -98,9 +95,10 @@ def scan(network: Network, image: Floats, backward: bool) -> Scan:
     edge = height // 4 + 2
     padded = np.pad(image, edge)
     ink = padded[rows[0] : rows[-1] + 2 * edge + 1, columns[0] : columns[-1] + 2 * edge + 1].T
-    line = _normalized(network, ink[::-1] if backward else ink)
+    ink = ink[::-1] if reader.settings.classes.backward else ink
 
-    return _read(network, line)
+    profiles = np.array(reader.settings.row_profiles)
+    return _read(reader.network, _normalized(reader.network, ink, profiles))
 
 
 def _read(network: Network, line: Floats) -> Scan:
@@ -109,7 +107,7 @@ def _read(network: Network, line: Floats) -> Scan:
     design, eye = network.design, _Eye(network, line)
     own = design.fixated - 1
     jump = min((design.letters - own + 2) // 2, design.letters - 1)
-    inked = np.flatnonzero(line.max(1) > 0.25)
+    inked = np.flatnonzero(line.max(1) > _INK)
     if not inked.size:
         raise InputError("no text can be made out in the image")
 
@@ -117,7 +115,8 @@ def _read(network: Network, line: Floats) -> Scan:
     views: list[Floats] = []
     candidates, doubts = inked[0] + np.arange(1, 11), np.zeros(10)
     shared = np.eye(network.classes)[[SPACE] * own]  # blank comes before the first letter
-    while not fixations or fixations[-1] < inked[-1] - 2:
+    landing = float(inked[0])
+    while landing <= inked[-1] + 1:
         beliefs, places, clarity = eye.look(candidates)
         agreement = np.log((np.exp(beliefs[:, : len(shared)]) * shared).sum(2) + 0.01).sum(1)
         best = int((clarity + 0.15 * agreement - doubts).argmax())
@@ -131,7 +130,7 @@ def _read(network: Network, line: Floats) -> Scan:
         candidates = candidates[candidates > fixations[-1] + 2]
         doubts = 0.005 * (candidates - landing) ** 2
 
-    # A letter's log probabilities and place are means over its sightings, the nearer ones counting more.
+    # A letter's log probabilities and place are means over its sightings; near ones count more.
     trust = 1 / (1 + np.abs(np.arange(design.letters) - own))
     slots = jump * np.arange(len(views))[:, None] + np.arange(design.letters)
     sums = np.zeros((slots.max() + 1, network.classes + 1))

@@ -34,6 +34,8 @@ class ReaderSettings:
     font_info: tuple[FontInfo, ...]
     common_words: tuple[str, ...]
     """Probes are set between these."""
+    row_profiles: list[list[float]]
+    """How ink is shared among the rows, in each font and case; it gives a new line's scale."""
     text_sha256: str
     samples: int
     epochs: int

@@ -57,7 +57,7 @@ def answers(network: Network, fields: Fields, seed: int = 0) -> Ints:
     """(fields, letters)."""
     device = fields.labels.device
     generator = torch.Generator(device).manual_seed(seed)
-    batches = torch.arange(len(fields), device=device).split(128)
+    batches = torch.split(torch.arange(len(fields), device=device), 128)
     windows = (fields.batch(index, fast_precision(device), generator)[0] for index in batches)
     return np.asarray(torch.cat([network(batch)[0].argmax(2) for batch in windows]).cpu())
 
@@ -77,7 +77,7 @@ def _loss(design: Design, logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def _stalled(training: list[float], test: list[float]) -> bool:
-    """The paper's rule: under 0.1% gained in five epochs, or overfitting evident on the test set."""
+    """The paper's rule: under 0.1% gained in five epochs, or overfitting on the test set."""
     if len(training) <= 5:
         return False
     return max(training[-5:]) < max(training[:-5]) + 0.001 or max(test[-5:]) < max(test) - 0.01
@@ -118,7 +118,7 @@ def train(
     tests: list[float] = []
     while len(shares) < epochs and (modern or not _stalled(shares, tests)):
         order, named = torch.randperm(len(training), generator=generator, device=device), []
-        for index in order.split(size):
+        for index in torch.split(order, size):
             windows, places = training.batch(index, dtype, generator)
             logits, guessed = network(windows)
             loss = _loss(design, logits, training.labels[index])

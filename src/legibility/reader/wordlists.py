@@ -64,7 +64,8 @@ def _matched(model: list[str], pool: list[str]) -> list[str]:
     """As many words of the pool, chosen one by one to use the model's letters."""
     wanted, chosen = Counter("".join(model)), []
     for _ in model:
-        word = max(pool, key=lambda w: sum(min(wanted[c], n) for c, n in Counter(w).items()))
+        shared = [(Counter(word) & wanted).total() for word in pool]
+        word = pool[shared.index(max(shared))]
         pool.remove(word)
         wanted -= Counter(word)
         chosen.append(word)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
+from legibility.arrays import Floats
+
 
 @dataclass(frozen=True)
 class Mean:
@@ -15,7 +17,7 @@ class Mean:
     count: int
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Mean":
+    def of(cls, values: Sequence[float] | Floats) -> "Mean":
         """By Student's t. Needs two values or more."""
         count, mean = len(values), float(np.mean(values))
         reach = float(stdtrit(count - 1, 0.975) * np.std(values, ddof=1) / np.sqrt(count))

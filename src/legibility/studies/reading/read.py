@@ -36,7 +36,7 @@ def read_line(reader: Reader | StrPath, image: StrPath) -> Reading:
             "this reader can't move its eye along a line; "
             "train one with --fixations everywhere and at least 2 letters"
         )
-    found = scan(reader.network, read_ink(Path(image)), classes.backward)
+    found = scan(reader, read_ink(Path(image)))
     last = len(found.line) - 1
     return Reading(
         image=str(image),

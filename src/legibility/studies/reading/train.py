@@ -123,6 +123,7 @@ def train_reader(
         fonts=specs,
         font_info=tuple(face.info for face in typesetter.faces),
         common_words=tuple(common_words(content)),
+        row_profiles=materials.row_profiles().tolist(),
         text_sha256=hashlib.sha256(content.encode()).hexdigest(),
         samples=len(fields["training"]),
         epochs=len(history.epochs),
@@ -133,7 +134,7 @@ def train_reader(
         reader.save(out)
     return Training(
         settings=settings,
-        path=out and os.fspath(out),
+        path=None if out is None else os.fspath(out),
         history=history.epochs,
         accuracy=accuracy,
         detectors=network.first.weight.detach().numpy()[:, 0],

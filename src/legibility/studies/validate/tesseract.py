@@ -26,8 +26,8 @@ def confusions(symbols: Sequence[str], ink: Ink) -> Floats | None:
     margin = round(ink.em_px / 4)
     images = np.pad(ink.images[:, 0], [(0, 0), (margin, margin), (margin, margin)])
     pages = []
-    for blur_em in np.linspace(0.1, 0.35, _TRIALS):
-        noisy = blurred(images + 2 * rng.standard_normal(images.shape), blur_em * ink.em_px)
+    for blur_em in np.linspace(0.08, 0.28, _TRIALS):
+        noisy = blurred(images + rng.standard_normal(images.shape), blur_em * ink.em_px)
         noisy /= noisy.max((1, 2), keepdims=True)
         pages += [Image.fromarray(np.uint8(255 * (page < 0.5))) for page in noisy]
     with tempfile.TemporaryDirectory() as folder:
@@ -45,6 +45,6 @@ def confusions(symbols: Sequence[str], ink: Ink) -> Floats | None:
         return None
     counts = np.full((len(symbols), len(symbols)), 0.5)
     for page, answer in enumerate(answers[: len(pages)]):
-        if (first := answer.strip()[:1]) in symbols:
+        if (first := answer.strip()[:1]) in list(symbols):
             counts[page % len(symbols), symbols.index(first)] += 1
     return counts
