@@ -31,6 +31,7 @@ from .studies.reading.compare import compare_reading as compare_reading
 from .studies.reading.probe import probe_reader as probe_reader
 from .studies.reading.read import read_line as read_line
 from .studies.reading.train import train_reader as train_reader
+from .studies.survey import survey as survey
 from .studies.tune import tune as tune
 from .studies.validate.study import validate as validate
 from .version import __version__ as __version__

@@ -22,6 +22,7 @@ for _name in "analyze", "compare", "tune", "alphabet", "check":
 app.command("legibility.cli.papers:reproduce", name="reproduce")
 app.command("legibility.cli.papers:validate", name="validate")
 app.command("legibility.cli.reader:reader", name="reader")
+app.command("legibility.cli.survey:survey", name="survey")
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

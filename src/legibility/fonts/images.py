@@ -1,5 +1,6 @@
 """PNG images as symbols: icons, segment displays, or the stimuli of an experiment."""
 
+import base64
 import hashlib
 import io
 from collections.abc import Sequence
@@ -41,6 +42,13 @@ def read_ink(path: Path) -> Floats:
     if not ink.any():
         raise InputError(f"{path} is blank")
     return ink
+
+
+def png_url(levels: Floats) -> str:
+    """Grey or RGB levels from 0 to 1, as a data URL."""
+    out = io.BytesIO()
+    Image.fromarray(np.round(255 * levels.clip(0, 1)).astype(np.uint8)).save(out, "PNG")
+    return "data:image/png;base64," + base64.b64encode(out.getvalue()).decode()
 
 
 class ImageFolder:

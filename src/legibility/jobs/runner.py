@@ -99,6 +99,16 @@ def _executor(
         yield partial(executor.submit, _on_cluster), lambda: 2 + sum(client.nthreads().values())
 
 
+def _kept(store: Store, keys: list[str], seconds: float | None) -> dict[str, Outcome]:
+    outcomes = {}
+    for key in keys:
+        if (value := store.get(key)) is not None:
+            outcomes[key] = Outcome(value)
+        elif error := store.get(f"{key} {seconds}"):
+            outcomes[key] = Outcome(None, str(error))
+    return outcomes
+
+
 def run_tasks(
     function: Callable[..., Any],
     tasks: Sequence[Task],
@@ -109,14 +119,13 @@ def run_tasks(
     progress: Progress | None = None,
     stop_on_error: bool = False,
 ) -> list[Outcome]:
-    """Each task's outcome. Values are kept in `folder` as they arrive; failures are not.
+    """Each task's outcome. Outcomes are kept in `folder` as they arrive.
 
-    `seconds` limits each task.
+    `seconds` limits each task. A failure is tried again only under another limit.
     """
     keys = [task.key for task in tasks]
     with Store.open(folder) if folder else contextlib.nullcontext() as store:
-        kept = {key: store.get(key) for key in keys} if store else {}
-        done = {key: Outcome(value) for key, value in kept.items() if value is not None}
+        done = _kept(store, keys, seconds) if store else {}
         waiting = {key: task for key, task in zip(keys, tasks, strict=True) if key not in done}
         total, queue = len(done) + len(waiting), iter(waiting.items())
         running: dict[Future[Outcome], str] = {}
@@ -138,7 +147,9 @@ def run_tasks(
                     done[key] = outcome = future.result()
                     if outcome.error and stop_on_error:
                         raise InputError(outcome.error)
-                    if store and not outcome.error:
+                    if store and outcome.error:
+                        store.put(f"{key} {seconds}", outcome.error)
+                    elif store:
                         store.put(key, outcome.value)
     if progress:
         progress(total, total)

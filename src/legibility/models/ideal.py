@@ -45,6 +45,7 @@ class IdealObserver(Observer):
         priors: ArrayLike | None = None,
         stimuli: ArrayLike | None = None,
         stimulus_weights: ArrayLike | None = None,
+        device: str = "cpu",
     ) -> None:
         if not 0 <= blur < math.inf:
             raise InputError(f"blur must be finite and 0 or more, not {blur}")
@@ -55,6 +56,7 @@ class IdealObserver(Observer):
             priors=priors,
             stimuli=None if stimuli is None else blurred(as_images(stimuli, "stimuli"), blur),
             stimulus_weights=stimulus_weights,
+            device=device,
         )
 
 

@@ -10,7 +10,7 @@ from legibility.errors import InputError
 from legibility.observer.positions import Positions
 from legibility.observer.threads import thread_map
 
-MAX_DISTANCES = 2**27
+MAX_DISTANCES = 2**26
 # Squared distances under this share of the largest energy are rounding error.
 ROUNDING = 1e-11
 _MOST_DIRECT_OFFSETS = 50

@@ -12,7 +12,8 @@ from scipy.special import ndtr
 
 from legibility.arrays import Floats, Ints
 from legibility.errors import InputError
-from legibility.observer.decision import Chooser, LogRule, ProductRule, Rule, SumRule
+from legibility.observer.decision import Chooser, ProductRule, Rule, SumRule
+from legibility.observer.devices import Device
 from legibility.observer.distances import squared_distances
 from legibility.observer.noise import NoiseSource, Precision, SpanNoise, SpectralNoise
 from legibility.observer.positions import Positions
@@ -21,7 +22,7 @@ from legibility.observer.simulation import Simulation, share_ties
 from legibility.observer.tally import Confusions
 from legibility.observer.threads import own_threads
 
-_MOST_SPAN_SHIFTS = 25
+_MOST_SPAN_SHIFTS, _MOST_SPAN_HYPOTHESES = 25, 3000
 # Noise is held to this range, in template lengths. Outside it nothing changes any more.
 _NOISE_RANGE = 1e-8, 1e4
 
@@ -88,6 +89,7 @@ class Observer:
         priors: How often each symbol is shown, (K,).
         stimuli: What is really shown for each symbol, if not its templates.
         stimulus_weights: The probabilities of the stimuli's variants.
+        device: `cpu`, or `cuda` to simulate with PyTorch on a GPU.
     """
 
     def __init__(
@@ -99,7 +101,9 @@ class Observer:
         priors: ArrayLike | None = None,
         stimuli: ArrayLike | None = None,
         stimulus_weights: ArrayLike | None = None,
+        device: str = "cpu",
     ) -> None:
+        self._device = Device.named(device)
         self.templates = as_images(templates)
         self.stimuli = self.templates if stimuli is None else as_images(stimuli, "stimuli")
         size, _, channels, height, width = self.templates.shape
@@ -163,7 +167,7 @@ class Observer:
         distances = self._shown[..., variant, symbol, None][self._positions.offsets_from(shift)]
         likelihood = distances.reshape(self._log_prior.shape) / (-2 * noise**2)
         field = self._source(noise, np.float64).draw(rng, 1, 1 / noise)
-        response = LogRule(np.float64).chooser(likelihood, self._log_prior)(field)
+        response = Rule(np.float64, self._device).chooser(likelihood, self._log_prior)(field)
         share_ties(response, self._twins, rng)
         return int(response.item())
 
@@ -273,37 +277,39 @@ class Observer:
         return _log(prior / prior.max()).reshape(-1, len(self.priors), 1)
 
     @property
-    def _few_shifts(self) -> bool:
-        return len(self._positions) <= _MOST_SPAN_SHIFTS
+    def _in_span(self) -> bool:
+        """Whether the hypotheses are few enough to draw noise from their Gram matrix."""
+        few = self._hypotheses * len(self.priors) <= _MOST_SPAN_HYPOTHESES
+        return few and len(self._positions) <= _MOST_SPAN_SHIFTS
 
     def _source(self, noise: float, dtype: Precision) -> NoiseSource:
         tolerance = 4.0 ** math.floor(math.log(0.01 * min(self._closest, noise**2), 4))
         if (tolerance, dtype) not in self._sources:
             self._sources[tolerance, dtype] = (
-                SpanNoise(self._own, self._positions, tolerance, dtype)
-                if self._few_shifts
-                else SpectralNoise(self.templates, self._positions, tolerance, dtype)
+                SpanNoise(self._own, self._positions, tolerance, dtype, self._device)
+                if self._in_span
+                else SpectralNoise(self.templates, self._positions, tolerance, dtype, self._device)
             )
         return self._sources[tolerance, dtype]
 
-    def _rule(self, noise: float) -> tuple[Rule, Precision]:
+    def _rule(self, noise: float) -> Rule:
         """The cheapest rule and precision that hold this noise."""
         spread = self._length / noise
-        if self._few_shifts:  # the distance from the hypotheses' mean is at most the diameter
+        if self._in_span:  # the distance from the hypotheses' mean is at most the diameter
             spread = min(spread, math.sqrt(self._own.max()) / noise)
         coarse = math.sqrt(self._closest) / noise > 1e-3 * max(spread, 1) and spread < 1e3
         precisions: list[Precision] = [np.float32, np.float64] if coarse else [np.float64]
         if self._hypotheses == 1:
-            return SumRule(precisions[0]), precisions[0]
+            return SumRule(precisions[0], self._device)
         if self.stimuli is not self.templates:
             spread *= 2  # a template far from the stimulus can still win
         for dtype in precisions:
-            if ProductRule.holds(dtype, spread):
-                return ProductRule(dtype), dtype
-        return LogRule(np.float64), np.float64
+            if (rule := ProductRule(dtype, self._device)).holds(spread):
+                return rule
+        return Rule(np.float64, self._device)
 
     def _simulation(self, noise: float) -> Simulation:
-        rule, dtype = self._rule(noise)
+        rule = self._rule(noise)
         size = len(self.priors)
         table = self._shown / (-2 * noise**2)
         if self.stimuli is not self.templates and isinstance(rule, ProductRule):
@@ -330,8 +336,8 @@ class Observer:
             seen = seen[self._positions.offsets_from(shifts[shift])]
             return rule.chooser(seen.reshape(-1, size, size), prior)
 
-        uses = 1 if self._few_shifts else 8 if self._positions.uniform else 2
-        source = self._source(noise, dtype)
+        uses = 1 if self._in_span else 8 if self._positions.uniform else 2
+        source = self._source(noise, rule.dtype)
         return Simulation(
             source,
             rule,

@@ -2,7 +2,7 @@
 
 A source gives fields [hypothesis, symbol, draw] for noise of unit variance, where a hypothesis
 is a shift and a variant. `tolerance` is the variance that a template's correlation may lose
-when weak directions are left out.
+when weak directions are left out. NumPy draws the white noise, so every device meets the same.
 """
 
 from typing import Protocol
@@ -11,6 +11,7 @@ import numpy as np
 import scipy.fft
 
 from legibility.arrays import Complexes, Floats
+from legibility.observer.devices import Array, Device
 from legibility.observer.distances import ROUNDING
 from legibility.observer.positions import Positions
 from legibility.observer.threads import thread_map
@@ -19,8 +20,8 @@ Precision = type[np.float32] | type[np.float64]
 
 
 class NoiseSource(Protocol):
-    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
-        """Fresh fields, multiplied by `gain`."""
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Array:
+        """Fresh fields on the device, multiplied by `gain`."""
 
 
 def _strong(variances: Floats, tolerance: float) -> np.ndarray:
@@ -38,7 +39,12 @@ class SpanNoise:
     """
 
     def __init__(
-        self, distances: Floats, positions: Positions, tolerance: float, dtype: Precision
+        self,
+        distances: Floats,
+        positions: Positions,
+        tolerance: float,
+        dtype: Precision,
+        device: Device,
     ) -> None:
         blocks = [distances[positions.offsets_from(t)] for t in range(len(positions))]
         size = len(positions) * distances.shape[1] * distances.shape[2]
@@ -50,14 +56,14 @@ class SpanNoise:
         gram.flat[:: size + 1] += max(tolerance / (20 * size), gram.max() * ROUNDING, 1e-300)
         factor = _cholesky(gram)
         kept = _strong(np.abs(factor).max(0) ** 2, tolerance)
-        self._basis: Floats = np.asarray(factor[:, kept], dtype)
+        self._basis = device.put(np.asarray(factor[:, kept], dtype))
         self._symbols = distances.shape[2]
-        self._dtype = dtype
+        self._dtype, self._device = dtype, device
 
-    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Array:
         white = rng.standard_normal((self._basis.shape[1], draws), self._dtype)
         white *= gain
-        return (self._basis @ white).reshape(-1, self._symbols, draws)
+        return (self._basis @ self._device.put(white)).reshape(-1, self._symbols, draws)
 
 
 def _cholesky(gram: Floats) -> Floats:
@@ -77,7 +83,12 @@ class SpectralNoise:
     """
 
     def __init__(
-        self, templates: Floats, positions: Positions, tolerance: float, dtype: Precision
+        self,
+        templates: Floats,
+        positions: Positions,
+        tolerance: float,
+        dtype: Precision,
+        device: Device,
     ) -> None:
         self._symbols, variants, _, height, width = templates.shape
         spectra = scipy.fft.rfftn(templates.swapaxes(0, 1), axes=(4, 3), norm="ortho")
@@ -95,15 +106,17 @@ class SpectralNoise:
         masks = _strong(strengths.ravel(), tolerance).reshape(strengths.shape)
         frequencies = np.flatnonzero(masks.any(1))
         kept = (rows[f][:, masks[f]] for f in frequencies)
-        self._across = [np.block([[m.real, -m.imag], [m.imag, m.real]]).astype(dtype) for m in kept]
+        blocks = (np.block([[m.real, -m.imag], [m.imag, m.real]]) for m in kept)
+        self._across = [device.put(np.asarray(block, dtype)) for block in blocks]
         phase = -2 * np.pi * np.outer(positions.y.shifts, frequencies) / height
         down = np.stack([np.cos(phase), -np.sin(phase)], axis=2)
-        self._down: Floats = np.asarray(down.reshape(len(phase), -1), dtype)
-        self._dtype = dtype
+        self._down = device.put(np.asarray(down.reshape(len(phase), -1), dtype))
+        self._dtype, self._device = dtype, device
 
-    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Floats:
-        partial = np.empty((len(self._across), len(self._across[0]), draws), self._dtype)
+    def draw(self, rng: np.random.Generator, draws: int, gain: float) -> Array:
+        partial = self._device.empty((len(self._across), len(self._across[0]), draws), self._down)
         for matrix, out in zip(self._across, partial, strict=True):
-            np.matmul(matrix, rng.standard_normal((matrix.shape[1], draws), self._dtype), out=out)
-        field: Floats = (self._down * gain) @ partial.reshape(self._down.shape[1], -1)
+            white = rng.standard_normal((matrix.shape[1], draws), self._dtype)
+            self._device.xp.matmul(matrix, self._device.put(white), out=out)
+        field = (self._down * gain) @ partial.reshape(self._down.shape[1], -1)
         return field.reshape(-1, self._symbols, draws)

@@ -9,7 +9,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from legibility.arrays import Floats, Ints
-from legibility.observer.decision import Chooser, Rule
+from legibility.observer.decision import MANY_SYMBOLS, Chooser, Rule
 from legibility.observer.noise import NoiseSource
 from legibility.observer.tally import Confusions, Tally
 from legibility.observer.threads import thread_count, thread_map
@@ -45,7 +45,9 @@ class Simulation:
     def confusions(self, noise: float, trials: int, seed: int) -> Confusions:
         uses = math.gcd(trials, self.uses) if trials >= 100 else 1
         draws = trials // uses
-        elements = len(self.priors) * max(self.hypotheses, len(self.priors))
+        # Large sets are pruned, and worked through in blocks of rows.
+        rivals = min(len(self.priors), MANY_SYMBOLS) if self.hypotheses == 1 else len(self.priors)
+        elements = len(self.priors) * max(self.hypotheses, rivals)
         chunk = int(np.clip(_CHUNK_ELEMENTS // elements, *_CHUNK_DRAWS))
         chunk = max(2, min(chunk, _MOST_ELEMENTS // elements))
         starts = range(0, draws, chunk)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legibility.errors import InputError, within
+from legibility.observer.devices import Device
 from legibility.reader.materials import LETTER_PX, MAX_FIELD, ROWS
 
 RecipeName = Literal["modern", "period"]
@@ -115,8 +116,4 @@ def _bias(layer: nn.Conv2d) -> Tensor:
 
 
 def checked_device(name: str) -> torch.device:
-    if name not in ("cpu", "cuda"):
-        raise InputError(f"the device must be cpu or cuda, not {name!r}")
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("PyTorch finds no CUDA device here")
-    return torch.device(name)
+    return torch.device(Device.named(name).place)

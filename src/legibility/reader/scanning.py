@@ -52,7 +52,7 @@ class _Eye:
 
 
 def _framings(ink: Floats, profiles: Floats) -> list[tuple[float, float]]:
-    """For each trained font and case, the scale and middle row that share out the ink as it does."""
+    """For each trained font and case, the scale and middle row that best match its profile."""
     top, bottom = np.flatnonzero(ink.max(0) > 0.4)[[0, -1]] + [0, 1]
     scales = np.geomspace(7, ROWS + 1, 80)[:, None] / (bottom - top)
     middles = (top + bottom) / 2 + np.linspace(-5, 5, 61) / scales

@@ -55,7 +55,16 @@ class Charts:
     charts: Sequence[Chart]
 
 
-Block = Text | Facts | Table | Cards | Matrix | Charts
+@dataclass(frozen=True)
+class Ranking:
+    """A table that the reader can sort, with a picture (a data URL) beside each row."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    pictures: Sequence[str]
+
+
+Block = Text | Facts | Table | Ranking | Cards | Matrix | Charts
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,13 @@
 """A document as one self-contained page."""
 
-import base64
-import io
 from functools import cache
+from typing import Any
 
 import jinja2
 import numpy as np
-from PIL import Image
 
 from legibility.arrays import Floats
+from legibility.fonts.images import png_url
 from legibility.report import charts
 from legibility.report.document import Document
 from legibility.version import __version__
@@ -17,9 +16,7 @@ from legibility.version import __version__
 def data_url(contrast: Floats, light_on_dark: bool = False) -> str:
     """A PNG whose luminance, not its grey level, follows the contrast."""
     light = (contrast if light_on_dark else 1 - contrast).clip(0, 1)
-    out = io.BytesIO()
-    Image.fromarray(np.round(255 * light ** (1 / 2.2)).astype(np.uint8)).save(out, "PNG")
-    return "data:image/png;base64," + base64.b64encode(out.getvalue()).decode()
+    return png_url(light ** (1 / 2.2))
 
 
 @cache
@@ -35,6 +32,11 @@ def _environment() -> jinja2.Environment:
         data_url=data_url, frame=charts, version=__version__, argwhere=np.argwhere
     )
     return environment
+
+
+def chart_html(chart: charts.Chart) -> str:
+    module: Any = _environment().get_template("figures.html").module
+    return str(module.chart(chart))
 
 
 def as_html(document: Document) -> str:

@@ -135,7 +135,7 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
         threshold=threshold,
         confusions=failing.probabilities,
         pairs=pairs,
-        indistinguishable=_indistinguishable(scene),
+        indistinguishable=indistinguishable_pairs(scene),
         size=settings.size(font, settings.em_arcmin) if settings.em_arcmin else None,
         accuracy=stated.accuracy if stated else None,
         accuracy_se=stated.accuracy_se if stated else None,
@@ -178,7 +178,7 @@ def _worst_character(scene: Scene, among: Ints, anchor_arcmin: float) -> WorstCh
     return WorstCharacter(symbol, size, units.distance_mm(settings.size_mm, angle.em_arcmin))
 
 
-def _indistinguishable(scene: Scene) -> list[tuple[str, str]]:
+def indistinguishable_pairs(scene: Scene) -> list[tuple[str, str]]:
     # A matter of the glyphs themselves, whatever fonts the reader knows.
     separations = Observer(scene.observer(LARGEST_ARCMIN).stimuli).separations()
     close = np.argwhere(np.triu(separations < LEAST_SEPARATION, 1))[:MAX_PAIRS]

@@ -128,7 +128,9 @@ def _as_in(baseline: Baseline, scene: Scene, options: Options, font: StrPath | N
     """The baseline's conditions and symbols, which the options may repeat but not contradict."""
     usual, asked, saved = map(_flat, (Options().settings(), scene.settings, baseline.settings))
     differing = [
-        name for name in asked if name != "seed" and asked[name] not in (usual[name], saved[name])
+        name
+        for name in asked
+        if name not in ("seed", "device") and asked[name] not in (usual[name], saved[name])
     ]
     if options.chosen_symbols(()) and set(scene.symbols) != set(baseline.symbols):
         differing.append("symbols")
@@ -139,7 +141,7 @@ def _as_in(baseline: Baseline, scene: Scene, options: Options, font: StrPath | N
         face = replace(options, size=f"{baseline.font.strike_px}px", ppi=None, hinting=False).open(
             font
         )
-    settings = replace(baseline.settings, seed=scene.settings.seed)
+    settings = replace(baseline.settings, seed=scene.settings.seed, device=scene.settings.device)
     return Scene(face, symbol_sets.checked(baseline.symbols), settings)
 
 

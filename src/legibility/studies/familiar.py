@@ -72,7 +72,7 @@ class FamiliarFonts:
         images = whole.images.reshape(len(tiles), -1, *whole.images.shape[2:])
         return Ink(images, ink.em_px, whole.baseline)
 
-    def observer(self, internal: Internal) -> Observer:
+    def observer(self, internal: Internal, device: str) -> Observer:
         """For the internal images of `joined` ink.
 
         Each familiar font is brought to this one's strength: a reader allows for a font's weight.
@@ -81,4 +81,6 @@ class FamiliarFonts:
         own = (stimuli**2).sum((2, 3, 4)).mean(1) @ self._known
         theirs = ((templates**2).sum((2, 3, 4)) * self._known).sum(0)
         templates = templates * np.sqrt(own / (theirs + 1e-300))[:, None, None, None]
-        return Observer(templates, internal.uncertainty_px, weights=self._known, stimuli=stimuli)
+        return Observer(
+            templates, internal.uncertainty_px, weights=self._known, stimuli=stimuli, device=device
+        )

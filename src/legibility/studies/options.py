@@ -74,6 +74,8 @@ class Options:
     """The proportion correct that defines the threshold."""
     seed: int = 0
     """Seeds the simulation."""
+    device: str = "cpu"
+    """cpu, or cuda to simulate on a GPU."""
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Options":
@@ -111,6 +113,7 @@ class Options:
             model=str(self.model).lower(),
             criterion=self.criterion,
             seed=self.seed,
+            device=self.device,
         )
 
     def spec(self, font: StrPath | None) -> FontSpec:

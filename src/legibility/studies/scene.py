@@ -77,7 +77,9 @@ class Scene:
             ink = self._familiar.joined(ink) if self._familiar else ink
             self._sights[em_px] = self.settings.make_model().sight(ink)
         internal = self._sights[em_px](em_arcmin)
-        return self._familiar.observer(internal) if self._familiar else Observer(*internal)
+        if self._familiar:
+            return self._familiar.observer(internal, self.settings.device)
+        return Observer(*internal, device=self.settings.device)
 
     def confusions(self, em_arcmin: float, trials: int | None = None) -> Confusions:
         key = em_arcmin, trials or self.trials

@@ -52,6 +52,7 @@ class Settings:
     model: str
     criterion: float
     seed: int
+    device: str
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:

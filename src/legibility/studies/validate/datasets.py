@@ -30,6 +30,9 @@ class Description(BaseModel):
     file: str
     name: str = ""
     font: str | None = None
+    face: int | None = None
+    feature: list[str] = []
+    axis: list[str] = []
     images: str | None = None
     em_px: float | None = Field(None, gt=1)
     size: str | None = None
@@ -135,7 +138,8 @@ def _group(description: Description, folder: Path, font: str, symbols: tuple[str
     if description.images is None:
         if not font:
             raise InputError(f"the description of {description.file} needs a `font` or `images`")
-        face = Options().open(folder / font if (folder / font).exists() else font)
+        options = Options(face=description.face, feature=description.feature, axis=description.axis)
+        face = options.open(folder / font if (folder / font).exists() else font)
         return Group(symbols, face.render(symbols, EM_PX))
     if description.em_px is None:
         raise InputError(f"the description of {description.file} needs `em_px` for its images")
