@@ -27,6 +27,7 @@ from .studies.analyze import analyze as analyze
 from .studies.check import check as check
 from .studies.compare import compare as compare
 from .studies.options import Options as Options
+from .studies.participant_result import participant_result as participant_result
 from .studies.reading.compare import compare_reading as compare_reading
 from .studies.reading.probe import probe_reader as probe_reader
 from .studies.reading.read import read_line as read_line

@@ -17,12 +17,16 @@ app = App(
     help_format="plaintext",
     result_action="return_value",
 )
-for _name in "analyze", "compare", "tune", "alphabet", "check":
-    app.command(f"legibility.cli.fonts:{_name}", name=_name)
-app.command("legibility.cli.papers:reproduce", name="reproduce")
-app.command("legibility.cli.papers:validate", name="validate")
-app.command("legibility.cli.reader:reader", name="reader")
-app.command("legibility.cli.survey:survey", name="survey")
+# Each module loads only when one of its commands is run.
+for _module, _names in {
+    "fonts": ["analyze", "compare", "tune", "alphabet", "check"],
+    "survey": ["survey"],
+    "papers": ["validate", "reproduce"],
+    "reader": ["reader"],
+    "web": ["studio", "experiment"],
+}.items():
+    for _name in _names:
+        app.command(f"legibility.cli.{_module}:{_name}", name=_name)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

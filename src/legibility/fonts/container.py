@@ -12,7 +12,10 @@ from legibility.errors import InputError
 MAX_FONT_MB = 256
 _SFNT = b"\0\1\0\0", b"OTTO", b"true", b"ttcf"
 # Damage to these would change the shapes without any library complaining.
-_SHAPE_TABLES = {"glyf", "loca", "CFF ", "CFF2", "gvar", "cmap", "hmtx", "GSUB", "GPOS", "EBDT"}
+_SHAPE_TABLES = {
+    *("head", "maxp", "hhea", "hmtx", "cmap", "glyf", "loca", "CFF ", "CFF2", "EBDT", "EBLC"),
+    *("fvar", "avar", "gvar", "HVAR", "GSUB", "GPOS", "GDEF", "kern"),
+}
 
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
@@ -60,5 +63,7 @@ def _verify(data: bytes, face: int) -> None:
             end = entry.offset + entry.length
             total = int(np.frombuffer(data, ">u4", words, entry.offset).sum(dtype=np.uint64))
             total += int.from_bytes(data[end - rest : end].ljust(4, b"\0"))
-            if total % 2**32 != entry.checkSum:
+            # `head` holds the whole file's checksum, which its own should leave out.
+            own = int.from_bytes(data[entry.offset + 8 : entry.offset + 12]) * (tag == "head")
+            if entry.checkSum not in (total % 2**32, (total - own) % 2**32):
                 raise ValueError(f"its {tag!r} table fails its checksum; export the font again")

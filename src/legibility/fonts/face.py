@@ -207,3 +207,5 @@ class Face:
         except freetype.FT_Exception as error:
             cause = str(error).partition("(")[2].rstrip(")")
             raise InputError(f"{self._label} {verdict} ({cause})") from None
+        except UnicodeError:
+            raise InputError(f"{self._label} is damaged (a tag or name is not text)") from None

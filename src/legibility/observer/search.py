@@ -57,7 +57,9 @@ def crossing(
         if gap <= 1.5 * width:
             error = below[2] + share * (above[2] - below[2])
             slope = NormalDist().pdf(_probit(criterion)) * rise / gap
-            return Crossing(math.exp(below[0] + share * gap), error / slope if slope else gap)
+            return Crossing(
+                math.exp(below[0] + share * gap), float(error / slope) if slope else gap
+            )
         # Step past the estimate toward the farther end, which this evaluation should replace.
         x = below[0] + share * gap + (width / 2 if share < 0.5 else -width / 2)
         margin = max(0.6 * width, gap / 5)

@@ -23,8 +23,10 @@ from legibility.report.saving import Rows, marked
 from legibility.report.wording import length, lengths, percent
 from legibility.studies.analyze import Analysis, WorstCharacter
 from legibility.studies.pairs import Pair
+from legibility.studies.settings import Size
 
 _MOST_IN_MATRIX = 100
+_NEAREST_FOCUS_MM = 100
 
 
 def document(result: Analysis) -> Document:
@@ -34,12 +36,12 @@ def document(result: Analysis) -> Document:
         f"{len(result.symbols)} symbols, {wording.conditions(settings)}",
         [
             wording.cautions(result.extrapolation, result.notes),
-            Section("", [Facts(_headline(result))]),
+            Section("", [Facts(headline(result))]),
             _lookalikes(result),
             _pairs(result, case_only=False),
             _pairs(result, case_only=True),
             _merges(result),
-            Section("Accuracy against size", [Charts([_curve(result)])]),
+            Section("Accuracy against size", [Charts([curve(result)])]),
             _each_symbol(result),
             Section("Confusion matrix", [_matrix(result)]),
             _rules(result),
@@ -69,20 +71,23 @@ def _where(result: Analysis) -> str:
     return "at the smallest size" if result.threshold else "at large sizes"
 
 
+def _size(size: Size) -> str:
+    """Where accuracy has almost stopped rising, a size is only rough."""
+    return f"{'roughly ' * (size.relative_se > 0.03)}{lengths(size)} ({wording.angles(size)})"
+
+
 def _reliable(worst: WorstCharacter, result: Analysis) -> str:
     if worst.size is None:
         return f"no size is enough for {listing(result.never_reliable or [worst.symbol], 12)}"
-    return f"{lengths(worst.size)} ({wording.angles(worst.size)}); the last is {worst.symbol}"
+    return f"{_size(worst.size)}; the last is {worst.symbol}"
 
 
-def _headline(result: Analysis) -> list[tuple[str, str]]:
+def headline(result: Analysis) -> list[tuple[str, str]]:
     threshold, rest = result.threshold, result.worst_of_the_rest
     rows = [
         (
             f"Smallest size, {100 * result.settings.criterion:g}% read right",
-            f"{lengths(threshold)} ({wording.angles(threshold)})"
-            if threshold
-            else "no size reaches this",
+            _size(threshold) if threshold else "no size reaches this",
         ),
         ("Every character 99% right", _reliable(result.worst_character, result)),
     ]
@@ -98,8 +103,8 @@ def _headline(result: Analysis) -> list[tuple[str, str]]:
             (
                 "Greatest distance for that size",
                 f"{length(reach)}, for 99% on {'all the others' if rest else 'every character'}"
-                if reach
-                else "no distance gives 99% on every character",
+                if reach and reach >= _NEAREST_FOCUS_MM
+                else "none at which the eye can focus gives 99% on every character",
             )
         )
     if result.indistinguishable:
@@ -164,7 +169,7 @@ def _lookalikes(result: Analysis) -> Section:
     return Section("Glyphs that look like another letter", [text, cards(result, pictures)])
 
 
-def _curve(result: Analysis) -> Chart:
+def curve(result: Analysis) -> Chart:
     sizes = [point.size.em_pt for point in result.curve]
     marks = [(result.threshold, "smallest size"), (result.size, "stated size")]
     return Chart(

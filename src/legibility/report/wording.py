@@ -69,9 +69,13 @@ def conditions(settings: Settings) -> str:
     return ", ".join(str(part) for part in parts if part)
 
 
+def caution_lines(extrapolation: Iterable[str], notes: Iterable[str] = ()) -> list[str]:
+    outside = (f"Extrapolation: {reason} is outside the model's range." for reason in extrapolation)
+    return [*outside, *notes]
+
+
 def cautions(extrapolation: Iterable[str], notes: Iterable[str] = ()) -> Section:
-    outside = [f"Extrapolation: {reason} is outside the model's range." for reason in extrapolation]
-    return Section("", [Text(text, warning=True) for text in (*outside, *notes)])
+    return Section("", [Text(line, warning=True) for line in caution_lines(extrapolation, notes)])
 
 
 def record(fonts: Iterable[FontInfo], settings: Settings, trials: int) -> Section:

@@ -196,8 +196,8 @@ def _lookalikes(scene: Scene, large: Confusions) -> list[Lookalike]:
 
 
 def accuracy_curve(scene: Scene, anchor_arcmin: float, top: Size | None) -> list[CurvePoint]:
-    """Accuracy from near chance to past the size at which everything is read."""
-    largest = min(max(2 * anchor_arcmin, 1.2 * top.em_arcmin if top else 0), LARGEST_ARCMIN)
+    """Accuracy from near chance to past the size at which everything is read, if that is near."""
+    largest = min(max(2 * anchor_arcmin, 1.2 * top.em_arcmin if top else 0), 5 * anchor_arcmin)
     sizes = anchor_arcmin * np.geomspace(0.5, 1.4, 9)
     sizes = np.append(sizes, np.geomspace(sizes[-1], largest, 4)[1:])
     points = []

@@ -28,12 +28,14 @@ class Pair:
             raise InputError("a pair's confusion and its error must lie from 0 to 1")
 
 
-def ranked_pairs(symbols: Sequence[str], confusions: Confusions) -> list[Pair]:
-    """Worst first. Large sets list only their worst `MAX_PAIRS`."""
+def ranked_pairs(
+    symbols: Sequence[str], confusions: Confusions, most: int = MAX_PAIRS
+) -> list[Pair]:
+    """The worst pairs, worst first."""
     first, second = np.triu_indices(len(symbols), 1)
     p, errors = confusions.probabilities, confusions.standard_errors
     means = (p[first, second] + p[second, first]) / 2
-    order = np.argsort(-means, kind="stable")[:MAX_PAIRS]
+    order = np.argsort(-means, kind="stable")[:most]
     first, second = first[order], second[order]
     # Shared noise that pushes a toward b pushes b away from a, so this errs on the large side.
     spread = np.hypot(errors[first, second], errors[second, first]) / 2

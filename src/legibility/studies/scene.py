@@ -42,12 +42,14 @@ class Scene:
     settings: Settings
     fixed_px: float | None = None
     """Keeps the pixels as they are, so that a change of angular size is one of distance."""
+    haste: int = 1
+    """Divides the number of trials, for a first rough answer."""
     _sights: dict[float, Sight] = field(default_factory=dict, init=False)
     _confusions: dict[tuple[float, int], Confusions] = field(default_factory=dict, init=False)
 
     @property
     def trials(self) -> int:
-        return next(trials for most, trials in _TRIALS if len(self.symbols) <= most)
+        return next(trials for most, trials in _TRIALS if len(self.symbols) <= most) // self.haste
 
     @property
     def guess_arcmin(self) -> float:

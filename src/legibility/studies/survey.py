@@ -82,10 +82,10 @@ def measure(data: bytes, spec: FontSpec, symbols: Sequence[str], settings: Setti
     scene = Scene(face, symbols, settings)
     threshold = scene.threshold()
     pairs = ranked_pairs(
-        symbols, scene.confusions(threshold.em_arcmin if threshold else LARGEST_ARCMIN)
+        symbols, scene.confusions(threshold.em_arcmin if threshold else LARGEST_ARCMIN), 40
     )
     stated = scene.confusions(settings.em_arcmin) if settings.em_arcmin else None
-    hardest = list(dict.fromkeys(s for pair in pairs[:40] for s in (pair.a, pair.b)))
+    hardest = list(dict.fromkeys(s for pair in pairs for s in (pair.a, pair.b)))
     glyphs = face.render(hardest[:_SPECIMEN_SYMBOLS], _SPECIMEN_EM_PX).images[:, 0]
     inked = (np.pad(glyph[:, glyph.any(0)], [(1, 1), (3, 3)]) for glyph in glyphs)
     found = Measurement(

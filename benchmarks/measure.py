@@ -1,0 +1,64 @@
+"""Timing, and the printing of ratios."""
+
+import functools
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+LEGIBILITY = [sys.executable, "-m", "legibility"]
+
+
+def seconds(work, repeats=3):
+    """The least of a few runs."""
+
+    def once():
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(repeats))
+
+
+def process(*command, repeats=3, cwd=None):
+    """Seconds, and the peak memory in MB of its largest process."""
+    peaks = []
+
+    def run():
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(list(map(str, command)), cwd=cwd, **quiet) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0, command
+        peaks.append(usage.ru_maxrss / 1024)
+
+    return seconds(run, repeats), max(peaks)
+
+
+@functools.cache
+def import_floor():
+    return process(sys.executable, "-c", "import numpy, scipy.fft", repeats=7)[0]
+
+
+def row(name, figure, target=""):
+    print(f"  {name:<58}{figure:<34}{target}", flush=True)
+
+
+@functools.cache
+def latin_fonts():
+    """The installed outline fonts that have the Latin letters, upright regulars first."""
+    from legibility import InputError
+    from legibility.fonts.locate import installed_faces
+    from legibility.fonts.opening import open_font
+    from legibility.fonts.spec import FontSpec
+
+    found = {}
+    for face in sorted(installed_faces(), key=lambda face: (face.irregularity, face.path)):
+        try:
+            font = open_font(FontSpec(str(face.path)))
+            usable = not font.lacks(font.default_symbols) and not font.notes("abc")
+        except InputError:
+            continue
+        if usable and not face.face and not font.info.strike_px:
+            found.setdefault(font.info.name, Path(face.path))
+    return list(found.values())

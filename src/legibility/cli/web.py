@@ -1,0 +1,106 @@
+"""The commands that open a page."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from legibility.cli.shared import PRINTED, Delivery
+from legibility.report.participant import export as export_files
+from legibility.studies.options import Options
+from legibility.studies.participant_result import open_participant, participant_result
+
+Browser = Annotated[bool, Parameter(negative="--no-browser")]
+Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+
+
+def studio(*fonts: str, port: int = 0, browser: Browser = True) -> None:
+    """Work on fonts in the browser, with controls for the viewing conditions.
+
+    Args:
+        fonts: Files, which are watched for changes, or installed families.
+        port: On 127.0.0.1; by default any that is free.
+        browser: Open the page.
+    """
+    from legibility.web.server import serve
+    from legibility.web.studio import studio_app
+
+    with studio_app(fonts) as app:
+        serve(app, port, browser)
+
+
+def experiment(
+    font: str | None = None,
+    /,
+    *,
+    participant: str,
+    out: Path = Path("experiment-data"),
+    set: str | None = None,
+    chars: Text = None,
+    feature: list[str] | None = None,
+    axis: list[str] | None = None,
+    instance: str | None = None,
+    face: int | None = None,
+    size: str | None = None,
+    threshold_trials: int = 128,
+    repeats: int = 60,
+    duration_ms: float = 200,
+    fixation_ms: float = 500,
+    seed: int | None = None,
+    export: bool = False,
+    port: int = 0,
+    browser: Browser = True,
+    outputs: Delivery = PRINTED,
+) -> None:
+    """Run Watson & Fitzhugh's experiment on a person. The same command resumes it.
+
+    Args:
+        font: A file, an installed family, sloan, or a folder of PNG images.
+        participant: An ID of letters, digits, - and _.
+        out: Holds ID.sqlite, and at the end ID.csv, ID.toml and ID.html.
+        set: A named set of symbols; upper by default.
+        chars: The characters themselves.
+        feature: An OpenType feature.
+        axis: A variation axis: wght=500.
+        instance: A named instance.
+        face: A face of a collection.
+        size: The em as an angle, such as 0.5deg; by default capitals are 13.5′ high.
+        threshold_trials: Trials of the staircase.
+        repeats: Presentations of each symbol for the confusion matrix.
+        duration_ms: The letter's whole time course.
+        fixation_ms: How long the fixation point is shown before it.
+        seed: Fixes the order of trials; by default it follows from the ID.
+        export: Write the files from the trials so far, and stop.
+        port: On 127.0.0.1; by default any that is free.
+        browser: Open the page.
+    """
+    if export:
+        result = participant_result(out / f"{participant}.sqlite")
+        export_files(result, out)
+        outputs.deliver(result)
+        return
+    from legibility.web.experiment import experiment_app
+    from legibility.web.server import serve
+
+    options = Options(
+        set=set,
+        chars=chars,
+        feature=feature or (),
+        axis=axis or (),
+        instance=instance,
+        face=face,
+        size=size,
+    )
+    person = open_participant(
+        font,
+        participant,
+        out,
+        options,
+        threshold_trials=threshold_trials,
+        repeats=repeats,
+        duration_ms=duration_ms,
+        fixation_ms=fixation_ms,
+        seed=seed,
+    )
+    with experiment_app(person) as app:
+        serve(app, port, browser)

@@ -1,0 +1,131 @@
+"""Set up a person's run, draw its letters, and set its results beside the model's."""
+
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+from PIL import Image
+
+from legibility.arrays import Floats
+from legibility.errors import InputError, within
+from legibility.files import StrPath
+from legibility.fonts.opening import Typeface, open_typeface
+from legibility.fonts.symbols import SETS
+from legibility.psychophysics import confusion
+from legibility.psychophysics.experiment import Plan
+from legibility.psychophysics.weibull import WeibullFit
+from legibility.studies.options import Options
+from legibility.studies.participant import Calibration, Participant, Protocol
+from legibility.studies.result import Result
+from legibility.studies.scene import Scene
+from legibility.vision import units
+
+PAPER_CAP_HEIGHT_ARCMIN = 13.5
+_EM_PX_LIMITS = 8, 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParticipantResult(Result):
+    report: ClassVar[str] = "participant"
+
+    protocol: Protocol
+    calibration: Calibration | None
+    finished: bool
+    trials: list[dict[str, Any]]
+    fit: WeibullFit | None
+    model_threshold_db: float | None
+    confusions: Floats | None
+    """Proportions, once every symbol has been shown in the second phase."""
+    model_confusions: Floats | None
+    """At the person's accuracy."""
+    correlations: confusion.Correlations | None
+
+
+def open_participant(
+    font: StrPath | None,
+    participant: str,
+    out: StrPath,
+    options: Options,
+    *,
+    threshold_trials: int = 128,
+    repeats: int = 60,
+    duration_ms: float = 200,
+    fixation_ms: float = 500,
+    seed: int | None = None,
+) -> Participant:
+    """Start or resume a run. Each ID has its own order of trials, unless a seed is given."""
+    face = options.open(font)
+    usual = face.default_symbols != tuple(SETS["alnum"])
+    symbols = options.chosen_symbols(face.default_symbols if usual else SETS["upper"])
+    within("number of symbols", len(symbols), 2, 100)
+    face.render(symbols, 16)
+    if options.size and not str(options.size).strip().lower().endswith(("arcmin", "deg", "′", "°")):
+        raise InputError(
+            f"give the size as an angle, like 20arcmin or 0.5deg, not {options.size!r}"
+        )
+    paper_arcmin = PAPER_CAP_HEIGHT_ARCMIN / (face.info.cap_height_em or 1)
+    seed = zlib.crc32(participant.encode(errors="replace")) if seed is None else seed
+    protocol = Protocol(
+        participant=participant,
+        spec=replace(
+            options.spec(face.info.path), face=face.info.face, instance=face.info.instance
+        ),
+        font=face.info,
+        plan=Plan(symbols, seed, threshold_trials, repeats),
+        em_arcmin=round(options.settings().em_arcmin or paper_arcmin, 3),
+        duration_ms=duration_ms,
+        fixation_ms=fixation_ms,
+    )
+    return Participant(Path(out) / f"{participant}.sqlite", protocol)
+
+
+def _face(protocol: Protocol) -> Typeface:
+    face = open_typeface(protocol.spec)
+    if face.info.sha256 != protocol.font.sha256:
+        raise InputError(f"{face.info.path} has changed since the run began")
+    return face
+
+
+def stimuli(protocol: Protocol, calibration: Calibration) -> Floats:
+    """Ink (symbols, rows, columns) on the calibrated screen's device pixels."""
+    em_px = units.size_mm(protocol.em_arcmin, calibration.distance_mm) * calibration.px_per_mm
+    fewest, most = _EM_PX_LIMITS
+    if not fewest <= em_px <= most:
+        advice = "sit farther away" if em_px < fewest else "sit closer"
+        raise InputError(f"the letters would be {em_px:.0f} pixels to the em; {advice}")
+    ink = _face(protocol).render(protocol.plan.symbols, em_px)
+    images = ink.images[:, 0]
+    if ink.em_px == em_px:
+        return images
+    height, width = (max(round(side * em_px / ink.em_px), 1) for side in images.shape[1:])
+    return np.array(
+        [Image.fromarray(i).resize((width, height), Image.Resampling.BOX) for i in images]
+    )
+
+
+def participant_result(path: StrPath, protocol: Protocol | None = None) -> ParticipantResult:
+    """The results so far of the run stored at `path`."""
+    person = Participant(Path(path), protocol)
+    protocol, experiment = person.protocol, person.experiment()
+    scene = Scene(_face(protocol), protocol.plan.symbols, Options().settings())
+    observer = scene.observer(protocol.em_arcmin)
+    noise = observer.threshold().noise
+
+    counts, seen, predicted = experiment.counts(), None, None
+    if counts.any(1).all():
+        seen = confusion.proportions(counts)
+        accuracy = float(np.clip(seen.diagonal().mean(), 1.1 / len(seen), 0.995))
+        predicted = observer.confusions(observer.threshold(accuracy).noise or 0).probabilities
+    return ParticipantResult(
+        protocol=protocol,
+        calibration=person.calibration(),
+        finished=experiment.next_trial() is None,
+        trials=person.trials(),
+        fit=experiment.fit,
+        model_threshold_db=-units.decibels(noise) if noise else None,
+        confusions=seen,
+        model_confusions=predicted,
+        correlations=None if predicted is None else confusion.correlations(counts, predicted),
+    )

@@ -1,0 +1,135 @@
+"""The fonts that the studio may read: those named, installed or uploaded. Pages know only ids."""
+
+import hashlib
+import itertools
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from legibility.errors import InputError
+from legibility.files import read_bytes
+from legibility.fonts.container import MAX_FONT_MB
+from legibility.fonts.locate import installed_faces, is_font_name
+from legibility.web.studio_tasks import Source
+
+MAX_FONTS = 200
+
+
+@dataclass
+class Entry:
+    source: Source
+    about: dict[str, Any]
+    watched: bool = False
+    previous: Source | None = None
+    version: int = 0
+    stamp: tuple[int, int] | None = None
+    problem: str | None = None
+    """Why the watched file can't be read just now; its last whole version is still in use."""
+
+
+class Library:
+    """Files are copied to `folder` and opened there, so a later write can't reach an analysis."""
+
+    def __init__(self, folder: Path, describe: Callable[[Source], dict[str, Any]]) -> None:
+        self._folder, self._describe = folder, describe
+        self._entries: dict[int, Entry] = {}
+        self._numbers, self._refreshing = itertools.count(), threading.Lock()
+
+    def __getitem__(self, number: int) -> Entry:
+        if number not in self._entries:
+            raise InputError("that font is not open")
+        return self._entries[number]
+
+    @cached_property
+    def families(self) -> list[str]:
+        names = {face.family for face in installed_faces() if face.family}
+        return sorted({*names, "sloan"}, key=str.casefold)
+
+    def add_named(self, name: str) -> int:
+        """From the command line, where a path is allowed."""
+        if not (os.path.isfile(name) or os.path.dirname(name) or is_font_name(name)):
+            return self._add(Source(name))
+        stamp = _stamp(name)
+        number = self._add(self._copy(read_bytes(name, MAX_FONT_MB), os.path.abspath(name)))
+        self[number].watched, self[number].stamp = True, stamp
+        return number
+
+    def add_installed(self, family: str) -> int:
+        if family not in self.families:
+            raise InputError(f"{family!r} is not an installed family")
+        return self._add(Source(family))
+
+    def add_upload(self, data: bytes, name: str) -> int:
+        return self._add(self._copy(data, Path(name).name or "upload"))
+
+    def listing(self) -> list[dict[str, Any]]:
+        if self._refreshing.acquire(blocking=False):
+            try:
+                for entry in list(self._entries.values()):
+                    self._refresh(entry)
+            finally:
+                self._refreshing.release()
+        return [
+            {
+                "id": number,
+                "version": e.version,
+                "watched": e.watched,
+                "problem": e.problem,
+                **e.about,
+            }
+            for number, e in list(self._entries.items())
+        ]
+
+    def _add(self, source: Source) -> int:
+        for number, entry in list(self._entries.items()):
+            if entry.source == source:
+                return number
+        try:
+            if len(self._entries) >= MAX_FONTS:
+                raise InputError(f"the studio holds at most {MAX_FONTS} fonts; start it again")
+            entry = Entry(source, self._describe(source))
+        except InputError:
+            self._discard(source)
+            raise
+        self._entries[number := next(self._numbers)] = entry
+        return number
+
+    def _copy(self, data: bytes, name: str) -> Source:
+        path = self._folder / hashlib.sha256(data).hexdigest()
+        if not path.exists():
+            path.write_bytes(data)
+        return Source(name, str(path))
+
+    def _discard(self, source: Source | None) -> None:
+        used = {s.copy for e in list(self._entries.values()) for s in (e.source, e.previous) if s}
+        if source and source.copy and source.copy not in used:
+            Path(source.copy).unlink(missing_ok=True)
+
+    def _refresh(self, entry: Entry) -> None:
+        if not entry.watched or (stamp := _stamp(entry.source.name)) == entry.stamp:
+            return
+        entry.stamp, source = stamp, None
+        try:
+            source = self._copy(read_bytes(entry.source.name, MAX_FONT_MB), entry.source.name)
+            about = self._describe(source)
+        except InputError as error:
+            entry.problem = str(error)
+            self._discard(source)
+            return
+        entry.problem = None
+        if source != entry.source:
+            stale, entry.previous = entry.previous, entry.source
+            entry.source, entry.about, entry.version = source, about, entry.version + 1
+            self._discard(stale)
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
