@@ -42,6 +42,7 @@ FORMS = {
         *([*row, sum(row[1:])] for row in CLEAN[1:]),
         ["Total", *COUNTS.sum(0), COUNTS.sum()],
     ],
+    "remarks": [[*CLEAN[0], "Notes"], [*CLEAN[1], "tired"], *([*row, ""] for row in CLEAN[2:])],
     "blank zeros": [[cell or "" for cell in row] for row in CLEAN],
     "trials": [
         ["RT", "Response", "Stimulus"],

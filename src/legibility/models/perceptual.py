@@ -21,8 +21,8 @@ from legibility.vision.letter_code import Constants, LetterCode
 
 # Not fitted to data: these two make the Sloan letters meet the clinic's definitions of 20/20
 # and of a Pelli-Robson score. `models.calibration` derives them.
-EARLY_NOISE = 0.007018
-LATE_NOISE = 0.05092
+EARLY_NOISE = 0.007081
+LATE_NOISE = 0.05293
 
 
 @dataclass(frozen=True)

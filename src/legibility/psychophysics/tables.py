@@ -154,12 +154,20 @@ def _header(path: str, rows: list[Row]) -> int:
     return best
 
 
+def _is_remarks(body: list[Row], column: int) -> bool:
+    cells = [cell for row in body for cell in row.cells[column : column + 1] if cell]
+    return bool(cells) and not any(re.fullmatch(r"[\d\W]+(e.\d+)?", cell) for cell in cells)
+
+
 def _square(path: str, rows: list[Row], confusions: bool) -> SymbolTable:
     start = _header(path, rows)
     header, body = rows[start], rows[start + 1 :]
     while len(body) > 1 and _is_note(body[-1].cells[0]) and body[-1].cells[0] not in header.cells:
         body.pop()
     labels = header.cells
+    if len(labels) > 2 and _is_remarks(body, len(labels) - 1):
+        labels = labels[:-1]
+        body = [row._replace(cells=row.cells[: len(labels)]) for row in body]
     totalled = labels[-1].casefold() in _TOTALS
     if totalled and body[-1].cells[0] == labels[-1]:
         body.pop()

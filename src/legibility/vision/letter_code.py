@@ -24,25 +24,25 @@ from legibility.vision.sampling import Moments, resampled_spectra
 class Constants:
     """The fitted constants. A letter's radius is the RMS of its ink's two standard deviations."""
 
-    frequency: float = 0.632
+    frequency: float = 0.64
     """The line detectors' best frequency, in cycles a radius."""
-    pooling: float = 0.701
+    pooling: float = 0.695
     """The SD of spatial pooling, in radii."""
-    opponency: float = 0.612
+    opponency: float = 0.637
     """The share of the mean over orientations that each one loses."""
-    oblique: float = 2.27
+    oblique: float = 2.35
     """The weight of diagonal strokes against upright and level ones."""
-    junction: float = 9.93
+    junction: float = 10.7
     """The weight of what all orientations share."""
-    mirror: float = 0.318
+    mirror: float = 0.319
     """The share of the left-right mirror image that is added."""
-    size_weight: float = 0.267
+    size_weight: float = 0.274
     """The length of each of the height, width and place codes, where the shape code's is 1."""
-    height_tuning: float = 0.0526
+    height_tuning: float = 0.0502
     """The tuning SD in log height, and in ems of place."""
-    width_tuning: float = 0.529
+    width_tuning: float = 0.537
     """The tuning SD in log width."""
-    judgement_noise: float = 0.252
+    judgement_noise: float = 0.268
     """The noise, in lengths of a code, at which clear glyphs are judged alike or not."""
 
 

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from legibility.arrays import Floats
-from legibility.models.perceptual import clear_similarity, luce_similarity
+from legibility.models.perceptual import clear_codes, clear_similarity, luce_similarity
 from legibility.observer.engine import Observer
 from legibility.psychophysics.confusion import pearson
 from legibility.studies.validate.datasets import DataSet
@@ -17,22 +17,22 @@ from legibility.studies.validate.predictors import perceptual_images
 from legibility.studies.validate.scoring import human_similarity, others_alike, rated_pairs
 from legibility.vision.letter_code import Constants
 
-# Round values, so that a fit owes nothing to the shipped constants but their order of magnitude.
+# Round values, within a factor of about two of any fit.
 _START = Constants(1, 0.5, 0.5, 1, 10, 0.5, 0.2, 0.05, 0.5, 0.2)
 # Mean d′ between symbols, where people name about 70% of them once lapses are set aside.
 _CONFUSION_SEPARATIONS = 3, 4, 5, 6
-_TRIPLET_SOFTNESS = 0.1
+_TRIPLET_SOFTNESS = 0.03  # in log distance
 # A correlation over a few dozen confusions is far noisier than one over hundreds of ratings.
-_WEIGHTS = {"confusions": 0.15, "ratings": 1.0, "triplets": 0.7}
+_WEIGHTS = {"confusions": 0.2, "ratings": 1.0, "triplets": 0.6}
 
 
 def _agreement(data: DataSet, constants: Constants) -> float:
     """A smooth stand-in for the data set's measure, which needs no simulation."""
     if data.triplets is not None:
-        alike = others_alike(data, [clear_similarity(g.ink, constants) for g in data.groups])
-        order = np.argsort(-data.human, axis=1)
-        ranked = np.log(np.take_along_axis(alike, order, 1) + 1e-30)
-        return float(expit((ranked[:, 0] - ranked[:, 1:].max(1)) / _TRIPLET_SOFTNESS).mean())
+        apart = [Observer(clear_codes(group.ink, constants)).separations() for group in data.groups]
+        others = np.log(others_alike(data, apart) + 1e-9)
+        ranked = np.take_along_axis(others, np.argsort(-data.human, axis=1), 1)
+        return float(expit((ranked[:, 1:].min(1) - ranked[:, 0]) / _TRIPLET_SOFTNESS).mean())
     (group,), human = data.groups, human_similarity(data)
     pairs = rated_pairs(human)
     if data.description.kind == "ratings":
