@@ -180,17 +180,40 @@ def test_a_regression_fails(run, saved, baseline):
 @pytest.mark.parametrize(
     ("limit", "passing", "failing"),
     [
-        ("--min-accuracy", 0.2, 0.99),
-        ("--min-symbol-accuracy", 0.1, 0.95),
-        ("--max-confusion", 0.5, 0.01),
+        ("--min-accuracy", 0.2, 0.9999),
+        ("--min-symbol-accuracy", 0.1, 0.999),
+        ("--max-confusion", 0.5, 0.001),
         ("--max-threshold", "20px", "3px"),
     ],
 )
 def test_each_limit_can_pass_and_fail(run, limit, passing, failing):
     statuses = [
-        run("check", *CHARS, "--size", "5.5px", limit, x).status for x in (passing, failing)
+        run("check", *CHARS, "--size", "6.5px", limit, x).status for x in (passing, failing)
     ]
     assert statuses == [0, 1]
+
+
+def test_what_cannot_be_read_never_passes():
+    assert lg.check(set="digits", size="12px", max_confusion=0.2)
+    assert not lg.check(set="digits", size="2px", max_confusion=0.2)
+    assert not lg.check(set="digits", color="white", max_confusion=0.2)
+
+
+def test_without_a_font_the_baselines_is_checked(baseline):
+    assert lg.check(baseline=baseline[1]).analysis.font.path == baseline[0]
+
+
+def test_a_hinted_size_is_whole_and_holds():
+    screen = {"set": "upper+digits", "ppi": 40, "hinting": True, "distance": "50cm"}
+    size = lg.analyze(**screen).worst_character.size
+    assert size.em_px == pytest.approx(round(size.em_px))
+    assert min(lg.analyze(**screen, size=f"{size.em_px}px").symbol_accuracy.values()) >= 0.989
+
+
+def test_a_bitmap_keeps_its_pixels_on_a_grid(run):
+    found = lg.analyze(installed("Terminus"), size="12px", ppi=40, set="digits")
+    assert found.threshold.em_px == 12
+    assert "don't compare" in run("compare", "Terminus", "DejaVu Sans", "--ppi", 40).refusal
 
 
 def test_settings_from_toml_yield_to_the_command_line(run, saved, tmp_path):
@@ -199,7 +222,12 @@ def test_settings_from_toml_yield_to_the_command_line(run, saved, tmp_path):
     config.write_text(f'font="{font}"\nchars="HEF"\nsize="12px"\ndistance="3m"\nmin-accuracy=0.9\n')
     assert run("check", "--config", config).status == 1
     assert run("check", "--config", config, "--distance", "60cm").status == 0
-    for text, cause in ("min-acuracy=0.9", "min_acuracy"), ("size=12", "size"), ("[", "TOML"):
+    for text, cause in (
+        ("min-acuracy=0.9", "min_acuracy"),
+        ("size=12", "size"),
+        ("[", "TOML"),
+        ("size='3px'\n[tool.legibility]", "move size"),
+    ):
         config.write_text(text)
         assert cause in run("check", "--config", config).refusal
 

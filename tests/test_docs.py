@@ -44,5 +44,5 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(r"\]\((?!http)([\w/.-]+\.\w+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)

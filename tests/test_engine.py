@@ -163,6 +163,8 @@ def test_memory_does_not_grow_with_trials():
     [
         (lambda: IdealObserver(np.ones((4, 4))), "must be .K, H, W."),
         (lambda: IdealObserver(FEW * np.nan), "NaN"),
+        (lambda: IdealObserver(np.uint8(255 * FEW)), "255"),
+        (lambda: IdealObserver(np.ones((2, 9, 9, 3))), "channels come"),
         (lambda: IdealObserver(FEW, blur=-1), "blur"),
         (lambda: IdealObserver(FEW, uncertainty=np.nan), "uncertainty"),
         (lambda: IdealObserver(FEW, priors=[1, 2]), "priors"),

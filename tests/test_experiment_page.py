@@ -103,7 +103,7 @@ def test_answers_are_kept_once_and_never_given_away(tmp_path, run):
         httpx.Client(base_url=url, trust_env=False, timeout=30) as client,
     ):
         assert "calibrate" in client.post("trial").json()["error"]
-        assert "farther" in client.post("calibration", json={**SCREEN, "distance_mm": 100}).text
+        assert "sit between" in client.post("calibration", json={**SCREEN, "distance_mm": 100}).text
         client.post("calibration", json=SCREEN)
         answer = {
             "number": 0,

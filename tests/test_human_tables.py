@@ -48,6 +48,10 @@ FORMS = {
         ["RT", "Response", "Stimulus"],
         *([0.5, SYMBOLS[j], SYMBOLS[i]] for (i, j), n in np.ndenumerate(COUNTS) for _ in range(n)),
     ],
+    "tallied by R": [
+        ["", "presented", "response", "Freq"],
+        *([7, SYMBOLS[i], SYMBOLS[j], n] for (i, j), n in np.ndenumerate(COUNTS) if n),
+    ],
     "tallied trials": [
         ["presented", "response", "count"],
         *([SYMBOLS[i], SYMBOLS[j], n] for (i, j), n in np.ndenumerate(COUNTS)),
@@ -90,6 +94,7 @@ def test_proportions_with_decimal_commas_and_per_cents(tmp_path):
         (";a;b\na;1,234;1\nb;1;5", "thousands"),
         (",a,b\na,0.9,0.4\nb,0.1,0.6", "columns sum"),
         ("presented,response\na,a\nb,z", "row 3.*'z'"),
+        ("presented,response,howmany\na,a,9\na,b,1\nb,b,9", "`count`"),
         ("1,2\n3,4", "neither"),
         ("", "empty"),
     ],
@@ -139,6 +144,12 @@ def test_table_1_recovers_the_observer_behind_the_data(tmp_path):
     assert cell.fitted_noise == pytest.approx(0.09, rel=0.03)
     assert cell.correlations.off_diagonal > 0.98 > result.overlap.off_diagonal
     assert [person.name for person in result.participants] == ["1", "2"]
+
+
+def test_a_report_never_replaces_its_input(run, tmp_path):
+    (path := tmp_path / "m.csv").write_text(text := ",B,D\nB,8,2\nD,1,9\n")
+    ran = run("reproduce", "watson-fitzhugh", "--human", path, "--csv", path)
+    assert (ran.status, path.read_text()) == (2, text)
 
 
 def test_a_label_that_the_font_lacks(run, tmp_path):

@@ -123,7 +123,9 @@ def test_similarity_is_what_analyze_sees_at_large_sizes():
     assert np.corrcoef(np.log(alike), separations[pairs])[0, 1] < -0.99
 
 
-@pytest.mark.parametrize("images", [np.zeros((2, 9, 9)), np.full((2, 9, 9), 255), np.ones((9, 9))])
+@pytest.mark.parametrize(
+    "images", [np.zeros((2, 9, 9)), np.full((2, 9, 9), 255), np.ones((9, 9)), 1 - lg.capitals()]
+)
 def test_similarity_refuses_what_is_not_ink(images):
     with pytest.raises(lg.InputError):
         lg.similarity(images)

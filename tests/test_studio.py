@@ -123,7 +123,7 @@ def test_a_watched_font_survives_a_half_written_export(page, saved):
     with served("studio", path) as (address, _):
         page.goto(address)
         page.get_by_label("Characters").fill("HEFLOTI")
-        expect(page.locator(".pairs .label").first).to_contain_text("E/F")
+        expect(page.locator(".pairs .label").first).to_contain_text("E\u200e/F")
         path.write_bytes(edited[:400])
         expect(page.locator(".watch")).to_contain_text("last whole version")
         page.get_by_label("Size", exact=False).first.fill("20")

@@ -2,11 +2,26 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from legibility.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+_recorded: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within this, a file that has been read can't be replaced."""
+    token = _recorded.set(set())
+    try:
+        yield
+    finally:
+        _recorded.reset(token)
 
 
 def read_bytes(path: StrPath, most_mb: int) -> bytes:
@@ -16,6 +31,8 @@ def read_bytes(path: StrPath, most_mb: int) -> bytes:
             raise InputError(f"can't read {path}: {cause}")
         if Path(path).stat().st_size > most_mb * 2**20:
             raise InputError(f"{path} is larger than the limit of {most_mb} MB")
+        if (inputs := _recorded.get()) is not None:
+            inputs.add(Path(path).resolve())
         return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}") from None
@@ -39,6 +56,8 @@ def replace_file(path: StrPath, content: str | bytes) -> None:
             Path(path).write_bytes(data)
             return
         target = Path(path).resolve()
+        if target in (_recorded.get() or ()):
+            raise InputError(f"{path} is an input of this command; write to another file")
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
             draft = Path(folder, target.name)

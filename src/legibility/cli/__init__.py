@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from legibility.errors import InputError
+from legibility.files import protecting_inputs
 from legibility.version import __version__
 
 app = App(
@@ -32,7 +33,8 @@ for _module, _names in {
 def run(arguments: Sequence[str] | None = None) -> int:
     """The exit status: 0 for success, 1 for a failed check, 2 for bad input."""
     try:
-        return int(app(arguments, exit_on_error=False, print_error=False) or 0)
+        with protecting_inputs():
+            return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except (InputError, CycloptsError) as error:
         from legibility.report.terminal import printable
 

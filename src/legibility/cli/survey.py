@@ -31,7 +31,7 @@ def survey(
         timeout: Seconds allowed for one face under one condition.
     """
     grid = dict(map(_values, vary or ()))
-    with progress("Faces") as update:
+    with progress("Rows") as update:
         result = lg.survey(
             folder,
             out,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from legibility.arrays import Floats
 from legibility.errors import InputError, listing
@@ -26,6 +26,7 @@ def read_ink(path: Path) -> Floats:
         with Image.open(io.BytesIO(data)) as image:
             if image.width * image.height > MAX_IMAGE_PIXELS:
                 raise ValueError(f"it has more than the limit of {MAX_IMAGE_PIXELS:,} pixels")
+            ImageOps.exif_transpose(image, in_place=True)
             deep = image.mode.startswith("I")
             pixels = np.asarray(image if deep else image.convert("LA"), np.float32)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -65,6 +66,8 @@ class ImageFolder:
                 f"{folder} is a folder with {len(paths)} PNG images; "
                 f"to stand for a font it needs 2 to {MAX_SYMBOLS:,}"
             )
+        pictures = ".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".tif", ".tiff", ".webp"
+        self._others = sorted(p.name for p in folder.iterdir() if p.suffix.lower() in pictures)
         self._paths = {path.stem: path for path in paths}
         self.default_symbols = tuple(self._paths)
         digest, self._peak, self._height = hashlib.sha256(), 0.0, 0
@@ -104,4 +107,7 @@ class ImageFolder:
         return [symbol for symbol in symbols if symbol not in self._paths]
 
     def notes(self, symbols: Sequence[str]) -> list[str]:
-        return ["Sizes are the height of an image. Its strongest ink has the stated contrast."]
+        notes = ["Sizes are the height of an image. Its strongest ink has the stated contrast."]
+        if self._others:
+            notes.append(f"Only PNG images are read, so not {listing(self._others, 6)}.")
+        return notes

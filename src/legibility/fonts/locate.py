@@ -48,7 +48,9 @@ def is_font_name(name: str) -> bool:
 
 
 def font_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if is_font_name(path.name) and path.is_file())
+    """Without the `._` companions that macOS leaves beside files."""
+    named = (path for path in folder.rglob("*") if is_font_name(path.name))
+    return sorted(path for path in named if path.is_file() and not path.name.startswith("._"))
 
 
 def bundled_folder() -> Path:

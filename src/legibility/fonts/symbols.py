@@ -58,9 +58,10 @@ def describe(text: str) -> str:
     return f"{text!r} ({' '.join(f'U+{ord(c):04X}' for c in text[:6])})"
 
 
-def named_set(names: str) -> list[str]:
+def named_set(names: str | Iterable[str]) -> list[str]:
     """The characters of one named set, or of several joined by `+` or commas."""
-    parts = re.split(r"[+,\s]+", names.strip().lower())
+    text = names if isinstance(names, str) else "+".join(names)
+    parts = re.split(r"[+,\s]+", text.strip().lower())
     for part in parts:
         if part not in SETS:
             raise InputError(f"there is no set {part!r}; the sets are {listing(SETS)}")
@@ -70,7 +71,7 @@ def named_set(names: str) -> list[str]:
 def symbol_list(value: StrPath | Iterable[str]) -> list[str]:
     """Strings from a list, from comma-separated text, or from a file with one or more a line."""
     if not isinstance(value, str | os.PathLike):
-        return list(value)
+        return list(map(str, value))
     if isinstance(value, str) and "," in value and not os.path.isfile(value):
         lines = [value]
     elif os.path.exists(value):

@@ -83,6 +83,8 @@ def similarity(images: ArrayLike, em_px: float = 48) -> Floats:
     array = as_images(images)
     if array.shape[1:3] != (1, 1) or array.min() < -1e-3 or array.max() > 1 + 1e-3:
         raise InputError("images must be (K, H, W) ink from 0 (background) to 1")
+    if min(array[..., [0, -1], :].mean(), array[..., [0, -1]].mean()) > 0.9:
+        raise InputError("images must be ink on a background of 0; these look inverted")
     pixels = array[:, 0].clip(0, 1).astype(np.float32)
     ink = Ink(pixels, em_px, baseline=int(pixels.sum((0, 1, 3)).argmax()))
     return clear_similarity(ink, Constants())

@@ -57,6 +57,10 @@ def as_images(images: ArrayLike, name: str = "images") -> Floats:
             f"{name} must be (K, H, W), (K, channels, H, W) or (K, variants, channels, H, W), "
             f"not {array.shape}"
         )
+    if array.ndim == 4 and array.shape[3] in (3, 4) and array.shape[1] > 4:
+        raise InputError(f"{name} look like (K, H, W, colours); channels come before H and W")
+    if np.asarray(images).dtype == np.uint8 and array.max() > 1:
+        raise InputError(f"{name} must be ink from 0 to 1; divide bytes by 255")
     if not np.isfinite(array).all():
         raise InputError(f"{name} must not contain NaN or infinity")
     return np.expand_dims(array, tuple(range(1, 6 - array.ndim)))
@@ -135,9 +139,10 @@ class Observer:
         self, noise: Sequence[float] | Floats, trials: int = 10_000, seed: int = 0
     ) -> PsychometricFunction:
         """Accuracy at each noise level."""
-        results = [self.confusions(level, trials, seed) for level in noise]
+        levels = np.array(noise, np.float64, ndmin=1)
+        results = [self.confusions(level, trials, seed) for level in levels]
         return PsychometricFunction(
-            np.array(noise, np.float64),
+            levels,
             np.array([result.accuracy for result in results]),
             np.array([result.accuracy_se for result in results]),
         )

@@ -15,6 +15,7 @@ from legibility.spreadsheets import Row, as_number, read_rows
 
 MAX_LABELS = 500
 _TOTALS = {"total", "totals", "sum", "grand total", "n trials"}
+_COUNTS = "count", "counts", "freq", "frequency", "n"
 _TRIAL_COLUMNS = {
     "presented": {"presented", "stimulus", "shown", "target", "letter", "symbol"},
     "response": {"response", "reported", "answer", "responded"},
@@ -47,7 +48,7 @@ class SymbolTable:
 def read_confusions(path: StrPath) -> SymbolTable:
     """One observer's matrix of counts or proportions, or list of trials."""
     rows = read_rows(path)
-    records = named_columns(rows, _TRIAL_COLUMNS, optional=("count", "phase"))
+    records = named_columns(rows, _TRIAL_COLUMNS, optional=(*_COUNTS, "phase"))
     table = _square(str(path), rows, True) if records is None else _tally(str(path), records)
     for symbol, row in zip(table.symbols, table.values, strict=True):
         if row.min() < 0:
@@ -118,20 +119,30 @@ def _check_count(path: str, count: int) -> None:
 
 def _tally(path: str, records: list[Record]) -> SymbolTable:
     records = [r for r in records if r[1].get("phase", "").casefold() != "threshold"]
+    if not records:
+        raise InputError(f"{path} has no trials, apart from any of a threshold phase")
+    # Where no pair comes twice the rows are tallies. Elsewhere `freq` or `n` means something else.
+    tallied = len({(r["presented"], r["response"]) for _, r in records}) == len(records)
+    column = next(
+        (name for name in _COUNTS[: None if tallied else 1] if name in records[0][1]), None
+    )
     first: dict[str, int] = {}
     for number, record in records:
         if not record["presented"]:
             raise InputError(f"{path}, row {number}: the symbol presented is blank")
         first.setdefault(record["presented"], number)
     _check_count(path, len(first))
+    if tallied and column is None and len(records) > len(first):
+        raise InputError(f"{path} lists each pair once; head its column of counts `count`")
     symbols = sorted(first)
     place, counts = _spellings(symbols), np.zeros((len(symbols), len(symbols)))
     for number, record in records:
         if record["response"] not in place:
             raise InputError(
-                f"{path}, row {number}: the response {record['response']!r} is never presented"
+                f"{path}, row {number}: the response {record['response']!r} is never presented; "
+                "correct or remove that row"
             )
-        count = number_at(path, number, record["count"]) if "count" in record else 1
+        count = number_at(path, number, record[column]) if column else 1
         if count < 0:
             raise InputError(f"{path}, row {number}: {count:g} is negative")
         counts[place[record["presented"]], place[record["response"]]] += count

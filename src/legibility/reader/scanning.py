@@ -88,6 +88,9 @@ def scan(reader: Reader, image: Floats) -> Scan:
     height = int(rows[-1] - rows[0] + 1)
     if height < 6:
         raise InputError(f"the text is {height} pixels high; at least 6 are needed")
+    width = int(columns[-1] - columns[0] + 1)
+    if width > 3 * height and (image > 0.4).sum(1).max() > 0.97 * width:
+        raise InputError("a rule or border runs the length of the line; crop it away")
     gaps = np.flatnonzero(np.diff(rows) > 1)
     bands = np.diff([-1, *gaps, len(rows) - 1])
     if len(bands) > 1 and np.sort(bands)[-2] > 0.5 * bands.max():

@@ -1,6 +1,7 @@
 """The report of `analyze`."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -169,12 +170,15 @@ def _lookalikes(result: Analysis) -> Section:
     return Section("Glyphs that look like another letter", [text, cards(result, pictures)])
 
 
-def curve(result: Analysis) -> Chart:
-    sizes = [point.size.em_pt for point in result.curve]
+def curve(result: Analysis, unit: Literal["pt", "px"] = "pt") -> Chart:
+    def em(size: Size) -> float:
+        return size.em_pt if unit == "pt" else size.em_px
+
+    sizes = [em(point.size) for point in result.curve]
     marks = [(result.threshold, "smallest size"), (result.size, "stated size")]
     return Chart(
         f"Seen from {length(result.settings.distance_mm)}",
-        "Size (pt)",
+        f"Size ({unit})",
         "Read right (%)",
         [
             Series("All symbols", sizes, [100 * p.accuracy for p in result.curve], "both"),
@@ -182,7 +186,7 @@ def curve(result: Analysis) -> Chart:
         ],
         log_x=True,
         y_range=(0, 100),
-        marks=[(size.em_pt, label) for size, label in marks if size],
+        marks=[(em(size), label) for size, label in marks if size],
     )
 
 

@@ -86,6 +86,8 @@ class Chart:
     @cached_property
     def y(self) -> Scale:
         values = [y for s in self.series for ys in (s.y, *s.intervals) for y in ys]
+        if not self.y_range and any(series.style == "bars" for series in self.series):
+            return Scale(0, 1.05 * max(*values, 1e-9), BOTTOM, TOP)
         return Scale(*(self.y_range or _padded(values, False)), BOTTOM, TOP)
 
     @property

@@ -71,7 +71,7 @@ def table(result: Comparison) -> Rows:
 
 def changes(difference: Difference, light_on_dark: bool) -> list[Section]:
     def section(title: str, found: Sequence[PairChange]) -> Section:
-        title = f"{title}, from {difference.before} to {difference.after}"
+        title = f"{title}, from {difference.before} to {difference.after}, at one size"
         if not found:
             return Section(title, [Text("None, beyond sampling error.")])
         labels = [f"{c.before:.0%}\xa0→\xa0{c.after:.0%}" for c in found[:12]]

@@ -17,8 +17,9 @@ def document(result: Tuning) -> Document:
     if result.steps:
         facts[:0] = [("Options", result.options), ("CSS", result.css), ("Steps", listing(steps))]
     else:
-        facts.append(("Result", "no setting does clearly better than the one given"))
-    columns = ["", "Smallest size", "Every character 99% right", "Worst pair", "Line length"]
+        reason = "none does clearly better" if result.searched else "none redraws these symbols"
+        facts.append(("Result", f"of the font's settings, {reason}"))
+    columns = ["", "Every character 99% right", "Smallest size", "Worst pair there", "Line length"]
     rows = [
         ["Before", *_figures(before), ""],
         ["After", *_figures(after), f"{result.width_ratio - 1:+.1%}"],
@@ -50,7 +51,7 @@ def table(result: Tuning) -> Rows:
 
 
 def _figures(analysis: Analysis) -> list[str]:
-    sizes = analysis.threshold, analysis.worst_character.size
+    sizes = analysis.worst_character.size, analysis.threshold
     worst = analysis.pairs[0]
     return [
         *(f"{wording.number(size.em_pt)} pt" if size else "no size" for size in sizes),

@@ -1,5 +1,6 @@
 """Numbers and conditions in words, the same in every report."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from legibility.fonts.spec import FontInfo
@@ -45,7 +46,10 @@ def angles(size: Size) -> str:
 
 
 def pair(a: str, b: str) -> str:
-    return f"{a} / {b}" if len(a + b) > 2 or "/" in a + b else f"{a}/{b}"
+    """`a` stays on the left, as in the pictures, in a right-to-left script too."""
+    slash = " / " if len(a + b) > 2 or "/" in a + b else "/"
+    backward = any(unicodedata.bidirectional(c) in ("R", "AL") for c in a + b)
+    return f"\u200e{a}\u200e{slash}{b}\u200e" if backward else f"{a}{slash}{b}"
 
 
 def font_name(font: FontInfo) -> str:

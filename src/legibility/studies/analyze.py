@@ -6,8 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from legibility.arrays import Floats, Ints
+from legibility.errors import InputError, listing
 from legibility.files import StrPath
+from legibility.fonts.opening import Typeface
 from legibility.fonts.spec import FontInfo
+from legibility.fonts.symbols import SETS, describe
 from legibility.observer.engine import Observer
 from legibility.observer.search import Estimate
 from legibility.observer.tally import Confusions
@@ -101,7 +104,17 @@ def analyze(font: StrPath | None = None, **options: Any) -> Analysis:
 
 
 def open_scene(font: StrPath | None, options: Options) -> Scene:
-    face = options.open(font)
+    return scene_of(options.open(font), options)
+
+
+def scene_of(face: Typeface, options: Options) -> Scene:
+    if not options.chosen_symbols(()) and face.lacks(face.default_symbols):
+        covered = listing(name for name, members in SETS.items() if not face.lacks(members))
+        missing = listing(map(describe, face.lacks(face.default_symbols)), 4)
+        raise InputError(
+            f"{face.info.name} has no ink for {missing}; name the characters, or a --set that it covers "
+            f"({covered})"
+        )
     return Scene(face, options.chosen_symbols(face.default_symbols), options.settings())
 
 
@@ -151,7 +164,7 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
         curve=accuracy_curve(scene, anchor_arcmin, rest.size if rest else None),
         size_rules=size_rules(font, settings),
         extrapolation=settings.extrapolation(),
-        notes=scene.face.notes(symbols),
+        notes=scene.notes(),
         specimens=scene.specimens([*shown, *strings], failing_arcmin) if pictured else {},
         specimens_at_size=(
             scene.specimens(shown, settings.em_arcmin) if pictured and settings.em_arcmin else {}

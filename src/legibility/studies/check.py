@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -11,13 +12,14 @@ from pydantic import Field
 from legibility.errors import InputError, listing, within
 from legibility.files import StrPath
 from legibility.fonts import symbols as symbol_sets
+from legibility.fonts.opening import open_typeface
 from legibility.fonts.spec import FontInfo
 from legibility.observer.threads import own_threads
 from legibility.stored import checked, read_json, toml_table
 from legibility.studies.analyze import Analysis, analyze_scene, open_scene
 from legibility.studies.compare import log_ratio
 from legibility.studies.limits import Limits
-from legibility.studies.options import Options
+from legibility.studies.options import Options, unknown_option
 from legibility.studies.pairs import BEYOND_CHANCE, Pair, pair_changes, ranked_pairs
 from legibility.studies.result import Result
 from legibility.studies.scene import LARGEST_ARCMIN, Scene
@@ -59,10 +61,13 @@ class Check(Result):
     extrapolation: list[str]
     notes: list[str]
 
+    def __bool__(self) -> bool:
+        return self.passed
+
 
 @own_threads()
 def check(font: StrPath | None = None, *, config: StrPath | None = None, **options: Any) -> Check:
-    """Test a font against limits and a baseline. With neither, only twin glyphs fail it.
+    """Test a font against limits and a baseline. With neither, it must just be legible.
 
     Args:
         font: As for `analyze`.
@@ -75,10 +80,10 @@ def check(font: StrPath | None = None, *, config: StrPath | None = None, **optio
     names = [field.name for field in dataclasses.fields(Limits)]
     limits = Limits(**{name: options.pop(name) for name in names if name in options})
     chosen = Options.of(options)
-    scene = open_scene(font, chosen)
+    if not isinstance(limits.baseline, str | os.PathLike | None):
+        raise InputError("the baseline must be the path of a result saved by `to_json`")
     baseline = read_json(limits.baseline, Baseline) if limits.baseline else None
-    if baseline:
-        scene = _as_in(baseline, scene, chosen, font)
+    scene = _as_in(baseline, font, chosen) if baseline else open_scene(font, chosen)
     now = analyze_scene(scene)
 
     findings = _limit_findings(limits, scene, now)
@@ -89,6 +94,9 @@ def check(font: StrPath | None = None, *, config: StrPath | None = None, **optio
             notes.append(f"The baseline is from version {baseline.version}; save it again.")
     elif not findings:
         findings.append(_twins("indistinguishable", now.indistinguishable, ""))
+    # Guessing spreads its errors thinly over the pairs, so a limit on pairs alone would pass it.
+    if all(finding.code in ("indistinguishable", "max-confusion") for finding in findings):
+        findings.append(_legible(now))
     return Check(
         passed=all(finding.passed for finding in findings),
         findings=findings,
@@ -100,9 +108,21 @@ def check(font: StrPath | None = None, *, config: StrPath | None = None, **optio
 
 def _configured(path: Path) -> dict[str, Any]:
     table = toml_table(path)
-    table = table.get("tool", {}).get("legibility", table) if "tool" in table else table
+    if "tool" in table or path.name == "pyproject.toml":
+        tools = table.pop("tool", None)
+        if not isinstance(tools, dict) or not isinstance(tools.get("legibility"), dict):
+            raise InputError(f"{path} has no [tool.legibility] table")
+        if loose := [key for key, value in table.items() if not isinstance(value, dict)]:
+            raise InputError(f"{path}: move {listing(loose)} under [tool.legibility]")
+        table = tools["legibility"]
     values = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    names = [
+        "font",
+        *(field.name for kind in (Options, Limits) for field in dataclasses.fields(kind)),
+    ]
     for key, value in values.items():
+        if key not in names:
+            raise unknown_option(key, names, f"{path}: ")
         if key in ("feature", "axis") and isinstance(value, str):
             values[key] = [value]
         elif key == "axis" and isinstance(value, dict):
@@ -124,25 +144,36 @@ def _flat(settings: Settings) -> dict[str, Any]:
     return {**values.pop("display"), **values.pop("viewer"), **values}
 
 
-def _as_in(baseline: Baseline, scene: Scene, options: Options, font: StrPath | None) -> Scene:
+def _as_in(baseline: Baseline, font: StrPath | None, options: Options) -> Scene:
     """The baseline's conditions and symbols, which the options may repeat but not contradict."""
-    usual, asked, saved = map(_flat, (Options().settings(), scene.settings, baseline.settings))
+    usual, asked, saved = map(_flat, (Options().settings(), options.settings(), baseline.settings))
     differing = [
         name
         for name in asked
         if name not in ("seed", "device") and asked[name] not in (usual[name], saved[name])
     ]
-    if options.chosen_symbols(()) and set(scene.symbols) != set(baseline.symbols):
+    if set(options.chosen_symbols(baseline.symbols)) != set(baseline.symbols):
         differing.append("symbols")
     if differing:
         raise InputError(f"the baseline was saved under other conditions ({listing(differing)})")
-    face = scene.face
-    if face.info.strike_px and baseline.font.strike_px:
-        face = replace(options, size=f"{baseline.font.strike_px}px", ppi=None, hinting=False).open(
-            font
+    spec = replace(options.spec(font), strike_px=baseline.font.strike_px)
+    if font is None:
+        spec = replace(spec, source=baseline.font.path, face=baseline.font.face)
+    settings = replace(baseline.settings, seed=options.seed, device=options.device)
+    return Scene(open_typeface(spec), symbol_sets.checked(baseline.symbols), settings)
+
+
+def _legible(now: Analysis) -> Finding:
+    criterion = now.settings.criterion
+    if now.accuracy is None:
+        reached = "is reached" if now.threshold else "is reached at no size"
+        return Finding(
+            "legible", bool(now.threshold), f"the criterion of {criterion:.0%} {reached}"
         )
-    settings = replace(baseline.settings, seed=scene.settings.seed, device=scene.settings.device)
-    return Scene(face, symbol_sets.checked(baseline.symbols), settings)
+    passed = now.accuracy + BEYOND_CHANCE * (now.accuracy_se or 0) >= criterion
+    return Finding(
+        "legible", passed, f"accuracy is {now.accuracy:.1%}; the criterion is {criterion:.0%}"
+    )
 
 
 def _twins(code: str, pairs: list[tuple[str, str]], new: str) -> Finding:
@@ -156,6 +187,8 @@ def _limit_findings(limits: Limits, scene: Scene, now: Analysis) -> list[Finding
         most_mm = units.parse_size_mm(
             limits.max_threshold, settings.distance_mm, settings.display.ppi, "largest threshold"
         )
+        if settings.display.ppi and now.font.strike_px:
+            raise InputError("a bitmap font has one size on a grid; limit its accuracy instead")
         size = now.threshold
         passed = bool(size and size.em_mm * (1 - BEYOND_CHANCE * size.relative_se) <= most_mm)
         found = f"is {size.em_mm:.3g} mm" if size else "is never reached"
@@ -192,7 +225,9 @@ def _limit_findings(limits: Limits, scene: Scene, now: Analysis) -> list[Finding
             within(code, limit, 0, 1)
             excess = value - limit if code.startswith("max") else limit - value
             message = f"{what} is {value:.1%}; the limit is {limit:.1%}"
-            findings.append(Finding(code, bool(excess <= BEYOND_CHANCE * error), message))
+            passed = bool(excess <= BEYOND_CHANCE * error)
+            message += ", which is within sampling error" if passed and excess > 0 else ""
+            findings.append(Finding(code, passed, message))
     return findings
 
 

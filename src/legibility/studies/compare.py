@@ -89,6 +89,11 @@ def compare(
     faces = [open_typeface(spec) for spec in specs]
     symbols, settings = chosen.chosen_symbols(faces[0].default_symbols), chosen.settings()
 
+    if settings.display.ppi and len({not face.info.strike_px for face in faces}) > 1:
+        raise InputError(
+            "on a pixel grid outlines are redrawn at each size and bitmaps are not, so their "
+            "thresholds don't compare; leave out --ppi, or run analyze on each at one --size"
+        )
     if match is None:
         match = "x-height" if all(face.info.x_height_em for face in faces) else "em"
     match = match.lower().replace("_", "-").replace(" ", "-").removeprefix("line-")

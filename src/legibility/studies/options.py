@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,12 @@ from legibility.studies.settings import Settings
 from legibility.vision import units
 from legibility.vision.display import Display, luminances
 from legibility.vision.eye import Viewer, usual_contrast_sensitivity
+
+
+def unknown_option(name: str, known: Sequence[str], place: str = "") -> InputError:
+    near = difflib.get_close_matches(name, known)
+    hint = f"did you mean {listing(near)}?" if near else f"there are {listing(known, 40)}"
+    return InputError(f"{place}there is no option {name!r}; {hint}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,9 +90,7 @@ class Options:
         known = [field.name for field in dataclasses.fields(cls)]
         for name in keywords:
             if name not in known:
-                near = difflib.get_close_matches(name, known)
-                hint = f"did you mean {listing(near)}?" if near else f"there are {listing(known)}"
-                raise InputError(f"there is no option {name!r}; {hint}")
+                raise unknown_option(name, known)
         return cls(**{name: value for name, value in keywords.items() if value is not None})
 
     def settings(self) -> Settings:
@@ -135,6 +140,8 @@ class Options:
         """Whatever `set`, `chars` and `symbols` name together, or else the default."""
         if self.set is None and self.chars is None and self.symbols is None:
             return tuple(default)
+        if re.fullmatch("(A-Z|a-z|A-F|a-f|0-9)+", str(self.chars)):
+            raise InputError(f"--chars takes no ranges like {self.chars}; use --set, or list them")
         return symbol_sets.checked(
             [
                 *(symbol_sets.named_set(self.set) if self.set is not None else ()),

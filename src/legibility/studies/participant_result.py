@@ -1,5 +1,6 @@
 """Set up a person's run, draw its letters, and set its results beside the model's."""
 
+import math
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -93,8 +94,11 @@ def stimuli(protocol: Protocol, calibration: Calibration) -> Floats:
     em_px = units.size_mm(protocol.em_arcmin, calibration.distance_mm) * calibration.px_per_mm
     fewest, most = _EM_PX_LIMITS
     if not fewest <= em_px <= most:
-        advice = "sit farther away" if em_px < fewest else "sit closer"
-        raise InputError(f"the letters would be {em_px:.0f} pixels to the em; {advice}")
+        cm = calibration.distance_mm / 10 / em_px
+        raise InputError(
+            f"the letters would be {em_px:.0f} pixels to the em; "
+            f"sit between {math.ceil(cm * fewest)} and {math.floor(cm * most)} cm from the screen"
+        )
     ink = _face(protocol).render(protocol.plan.symbols, em_px)
     images = ink.images[:, 0]
     if ink.em_px == em_px:

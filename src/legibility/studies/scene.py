@@ -1,5 +1,6 @@
 """Symbols in a font before a viewer, at any size: what every study puts its questions to."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,15 +9,17 @@ import numpy as np
 
 from legibility.arrays import Floats
 from legibility.errors import InputError
+from legibility.fonts.face import Face
 from legibility.fonts.ink import Ink
 from legibility.fonts.opening import Typeface
+from legibility.fonts.symbols import graphemes
 from legibility.models.base import SIZE_LIMITS_ARCMIN, Sight
 from legibility.observer.engine import Observer
 from legibility.observer.search import Estimate, crossing
 from legibility.observer.tally import Confusions
 from legibility.studies.familiar import FamiliarFonts
 from legibility.studies.settings import Settings, Size
-from legibility.vision import pictures
+from legibility.vision import pictures, units
 
 EM_PX = 64
 """The resolution at which outlines are drawn where no coarser grid limits them."""
@@ -110,7 +113,29 @@ class Scene:
         found = crossing(
             lambda size: measure(self.confusions(size)), criterion, guess_arcmin, SIZE_LIMITS_ARCMIN
         )
-        return self.settings.size(self.face.info, found.at, found.relative_se) if found else None
+        if found is None:
+            return None
+        size = self.settings.size(self.face.info, found.at, found.relative_se)
+        if not self.settings.display.hinting or self.fixed_px or self._em_px(found.at) == EM_PX:
+            return size
+        # Hinted text comes in whole sizes, and a larger one may be worse: take one that holds.
+        for em_px in range(max(math.floor(size.em_px), 1), 2 * EM_PX):
+            em_mm = em_px * units.pixel_mm(self.settings.display.ppi)
+            em_arcmin = units.angle_arcmin(em_mm, self.settings.distance_mm)
+            if measure(self.confusions(em_arcmin))[0] >= criterion:
+                return self.settings.size(self.face.info, em_arcmin, found.relative_se)
+        return None
+
+    def notes(self) -> list[str]:
+        """What a reader of any result should know about these symbols."""
+        notes = self.face.notes(self.symbols)
+        if self.face.info.strike_px and self.settings.display.ppi:
+            notes.append(
+                "A bitmap font can't be redrawn: other sizes are for a panel with other pixels."
+            )
+        if isinstance(self.face, Face) and max(map(len, map(graphemes, self.symbols))) > 3:
+            notes.append("Words are judged as single shapes, which is untested against people.")
+        return notes
 
     def specimens(self, symbols: Sequence[str], em_arcmin: float) -> dict[str, Specimen]:
         """Pictures of any symbols, which needn't be the scene's."""

@@ -30,7 +30,7 @@ class Size:
     x_height_mm: float | None
     em_pt: float
     em_px: float
-    """Pixels of the grid, or CSS pixels where there is none."""
+    """Pixels of the grid, or CSS pixels where there is none. On a grid a bitmap keeps its own."""
     relative_se: float
     """The sampling error, as a share of any of the above."""
 
@@ -83,7 +83,7 @@ class Settings:
             *(em_arcmin, cap and cap * em_arcmin, x and x * em_arcmin),
             *(em_mm, cap and cap * em_mm, x and x * em_mm),
             em_mm / units.MM_PER_POINT,
-            self.grid_px(em_arcmin),
+            font.strike_px if font.strike_px and self.display.ppi else self.grid_px(em_arcmin),
             relative_se,
         )
 

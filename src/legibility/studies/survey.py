@@ -95,7 +95,7 @@ def measure(data: bytes, spec: FontSpec, symbols: Sequence[str], settings: Setti
         stated.accuracy_se if stated else None,
         pairs[0],
         len(indistinguishable_pairs(scene)),
-        face.notes(symbols),
+        scene.notes(),
         png_url(1 - np.hstack(list(inked))),
     )
     return dataclasses.asdict(found)
@@ -126,6 +126,8 @@ def survey(
     """
     within("timeout", timeout, 0.1, 1e6, " s")
     root, varied = Path(folder), {k.replace("-", "_"): v for k, v in (vary or {}).items()}
+    if any(isinstance(values, str) for values in varied.values()):
+        raise InputError("each option in `vary` needs a list of values")
     within("number of conditions", math.prod(map(len, varied.values())), 1, MAX_CONDITIONS)
     grid = [
         dict(zip(varied, values, strict=True)) for values in itertools.product(*varied.values())

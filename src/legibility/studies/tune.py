@@ -143,7 +143,7 @@ def tune(font: StrPath | None = None, **options: Any) -> Tuning:
         searched=[*dict(features), *axes],
         before=before,
         after=analyze_scene(last, pictured=False),
-        difference=difference([first, last], [anchor, anchor], ["before", "after"]),
+        difference=difference([first, last], [anchor, anchor], ["the start", "the best settings"]),
         width_ratio=width,
         weights=list(map(WeightPoint, weights, thresholds)),
         extrapolation=settings.extrapolation(),

@@ -64,7 +64,7 @@ def luminances(color: str | None, background: str | None) -> tuple[float, float]
 
     def parsed(text: str) -> Color:
         try:
-            return Color(text).convert("srgb").fit()
+            return Color(str(text)).convert("srgb").fit()
         except ValueError:
             raise InputError(f"{text!r} is not a CSS colour") from None
 

@@ -17,7 +17,7 @@ from legibility.fonts.spec import FontSpec
 from legibility.report import analysis, wording
 from legibility.report.output import to_html
 from legibility.report.page import chart_html, data_url
-from legibility.studies.analyze import analyze_scene
+from legibility.studies.analyze import analyze_scene, scene_of
 from legibility.studies.compare import difference
 from legibility.studies.options import Options
 from legibility.studies.pairs import Pair, ranked_pairs
@@ -48,15 +48,18 @@ def _located(name: str) -> FontSpec:
     return FontSpec(face.info.path, face.info.face)
 
 
-def _scene(source: Source, options: Options) -> Scene:
+def _opened(source: Source, options: Options) -> Face:
     spec = options.spec(source.name)
     if not source.copy:
         found = _located(source.name)
         spec = replace(spec, source=found.source, face=found.face)
-    face = _face(source, spec)
-    symbols = options.chosen_symbols(face.default_symbols)
-    within("number of symbols in the studio", len(symbols), 2, MAX_SYMBOLS)
-    return Scene(face, symbols, options.settings())
+    return _face(source, spec)
+
+
+def _scene(source: Source, options: Options) -> Scene:
+    scene = scene_of(_opened(source, options), options)
+    within("number of symbols in the studio", len(scene.symbols), 2, MAX_SYMBOLS)
+    return scene
 
 
 def warm() -> None:
@@ -64,8 +67,7 @@ def warm() -> None:
 
 
 def describe(source: Source) -> dict[str, Any]:
-    face = _scene(source, Options()).face
-    assert isinstance(face, Face)
+    face = _opened(source, Options())
     return {
         "name": face.shaper.family or face.info.name,
         "file": Path(face.info.path).name,
@@ -128,7 +130,7 @@ def refined(source: Source, options: Options, previous: Source | None) -> dict[s
         "command": _command(scene, options),
         "facts": analysis.headline(result),
         "cautions": wording.caution_lines(result.extrapolation, result.notes),
-        "curve": chart_html(analysis.curve(result)),
+        "curve": chart_html(analysis.curve(result, "px")),
         "changes": None,
     }
     if previous:

@@ -26,6 +26,7 @@ from legibility.vision.units import parse_tracking_em
 MAX_ITEMS = 20_000
 _ITEMS_AT_ONCE = 200
 _WORD_COLUMN = {"word": {"word", "words", "item", "items", "string", "stimulus"}}
+_GROUP_COLUMNS = "condition", "cond", "list", "group", "type", "category"
 CASES: dict[str, tuple[probing.Case, ...]] = {
     "both": probing.BOTH_CASES,
     "lower": (str.lower,),
@@ -51,7 +52,7 @@ class ListSummary:
     items: int
     accuracy: float
     interval: tuple[float, float] | None
-    """95%, over items."""
+    """95%, over items. None if they all score alike."""
     letters: list[float | None]
 
 
@@ -74,7 +75,7 @@ class Probe(Result):
 def read_word_lists(path: StrPath) -> dict[str, list[str]]:
     """Words one to a line, or a table with a `word` column and perhaps a `condition`."""
     rows, name = read_rows(path), Path(path).stem
-    records = named_columns(rows, _WORD_COLUMN, optional=("condition", "list"))
+    records = named_columns(rows, _WORD_COLUMN, optional=_GROUP_COLUMNS)
     lists: dict[str, list[str]] = {}
     if records is None or max(len(row.cells) for row in rows) == 1:
         if len(rows) > 1 and any(len(row.cells) > 1 for row in rows):
@@ -84,7 +85,7 @@ def read_word_lists(path: StrPath) -> dict[str, list[str]]:
     for number, record in records:
         if not record["word"]:
             raise InputError(f"{path}, row {number}: the word is blank")
-        group = record.get("condition") or record.get("list") or name
+        group = next(filter(None, map(record.get, _GROUP_COLUMNS)), name)
         lists.setdefault(group, []).append(record["word"])
     return lists
 
@@ -185,7 +186,7 @@ def _entries(
 
 def _summary(name: str, items: list[Item]) -> ListSummary:
     shares = [item.accuracy for item in items]
-    mean = Mean.of(shares) if len(shares) > 1 else None
+    mean = Mean.of(shares) if np.ptp(shares) else None
     letters = []
     for place in range(max(len(item.letters) for item in items)):
         seen = [x for item in items for x in item.letters[place : place + 1] if x is not None]

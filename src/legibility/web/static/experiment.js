@@ -20,6 +20,7 @@ function attempt(work) {
     work().catch((error) => {
       $("#problem").textContent = error.message;
       if (!$("#trial").hidden) show("rest");
+      $("#problem").scrollIntoView();
     });
   };
 }

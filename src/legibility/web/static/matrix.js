@@ -22,9 +22,9 @@ export class MatrixView {
   }
 
   show(symbols, values) {
-    if (symbols.length !== this.symbols.length) this.cursor = null;
     Object.assign(this, { symbols, values });
-    this.draw();
+    if (this.cursor) this.move(this.cursor);
+    else this.draw();
   }
 
   /** One cell's width is left for the labels, or more for long ones. */

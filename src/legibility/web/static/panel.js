@@ -6,6 +6,8 @@ const REFINE_AFTER_MS = 120;
 const USUAL_FEATURES = ["calt", "liga", "clig", "kern"];
 const NOT_FOR_CHOOSING = /^(aalt|ccmp|locl|mark|mkmk|rlig|rvrn|init|medi|fina|isol)$/;
 
+const LEFT_TO_RIGHT = "\u200e"; // keeps a label in the order of its pictures
+
 const picture = (source, alt) => element("img", { src: source, alt });
 
 /** Runs `work` one call at a time. Calls made meanwhile become one, with the state by then. */
@@ -120,7 +122,8 @@ export class Panel {
     this.shownRank = rank;
     const failed = answer instanceof Error;
     this.complain(failed ? answer : null);
-    if (!failed) this.render(answer);
+    if (failed) this.$(".name").textContent = this.font.name;
+    else this.render(answer);
     this.root.dataset.stage = failed ? "failed" : change === this.change ? stage : "waiting";
   }
 
@@ -147,7 +150,7 @@ export class Panel {
   /** A first answer has no pictures, so it keeps the last ones, dimmed. */
   pairButton(pair) {
     const { sharp = [], received = [] } = pair.sharp ? pair : this.pictures?.get(`${pair.a} ${pair.b}`) ?? {};
-    const label = `${pair.a}/${pair.b} ${Math.round(100 * pair.confusion)}%`;
+    const label = `${pair.a}${LEFT_TO_RIGHT}/${pair.b}${LEFT_TO_RIGHT} ${Math.round(100 * pair.confusion)}%`;
     return element(
       "button",
       { onclick: () => this.openPair(pair.a, pair.b) },
