@@ -112,7 +112,7 @@ def scene_of(face: Typeface, options: Options) -> Scene:
         covered = listing(name for name, members in SETS.items() if not face.lacks(members))
         missing = listing(map(describe, face.lacks(face.default_symbols)), 4)
         raise InputError(
-            f"{face.info.name} has no ink for {missing}; name the characters, or a --set that it covers "
+            f"{face.info.name} has no ink for {missing}; give characters, or a set it covers "
             f"({covered})"
         )
     return Scene(face, options.chosen_symbols(face.default_symbols), options.settings())
