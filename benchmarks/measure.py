@@ -1,7 +1,6 @@
 """Timing, and the printing of ratios."""
 
 import functools
-import os
 import subprocess
 import sys
 import time
@@ -21,18 +20,20 @@ def seconds(work, repeats=3):
     return min(once() for _ in range(repeats))
 
 
+# A child's peak memory starts at its parent's, so a small go-between launches each command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def process(*command, repeats=3, cwd=None):
     """Seconds, and the peak memory in MB of its largest process."""
-    peaks = []
-
-    def run():
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(list(map(str, command)), cwd=cwd, **quiet) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0, command
-        peaks.append(usage.ru_maxrss / 1024)
-
-    return seconds(run, repeats), max(peaks)
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+    runs = [subprocess.check_output(launch, cwd=cwd).split() for _ in range(repeats)]
+    return min(float(run[0]) for run in runs), max(float(run[1]) for run in runs)
 
 
 @functools.cache
