@@ -4,7 +4,6 @@ import hashlib
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 import freetype
@@ -44,7 +43,7 @@ class Face:
                 self._ft.set_var_design_coords(list(location.values()))
             self._outlines = Outlines(self._ft)
             self._strike_px = None if self._ft.is_scalable else self._select_strike(spec.strike_px)
-            self._top = cache(self._measure_top)
+            self._tops: dict[int, float | None] = {}
             cap_height, x_height = self._height("H"), self._height("x")
 
         instance = next((n for n, at in self.shaper.instances.items() if at == location), None)
@@ -180,6 +179,12 @@ class Face:
             )
         self._ft.select_size(strikes.index(strike))
         return strike
+
+    def _top(self, glyph: int) -> float | None:
+        # Not functools.cache, whose reference cycle would keep a large font in memory.
+        if glyph not in self._tops:
+            self._tops[glyph] = self._measure_top(glyph)
+        return self._tops[glyph]
 
     def _measure_top(self, glyph: int) -> float | None:
         """The height of a glyph's ink in ems, or None if it has none."""
