@@ -95,6 +95,7 @@ def psychophysics(_):
         font = open_font(FontSpec(str(path)))
         images = font.render(font.default_symbols[:26], 9 / font.info.cap_height_em).images[:, 0]
         stimuli.append(np.pad(images, [(0, 0), *((0, max(32 - n, 8)) for n in images.shape[1:])]))
+    stimuli = [images for images in stimuli if lg.IdealObserver(images).closed_form_threshold()]
     everything = []
     for uncertainty in 0, 1, 4, np.inf:
         gaps, times = [], np.zeros(2)

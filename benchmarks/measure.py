@@ -60,6 +60,6 @@ def latin_fonts():
             usable = not font.lacks(font.default_symbols) and not font.notes("abc")
         except InputError:
             continue
-        if usable and not face.face and not font.info.strike_px:
+        if usable and font.info.cap_height_em and not face.face and not font.info.strike_px:
             found.setdefault(font.info.name, Path(face.path))
     return list(found.values())
