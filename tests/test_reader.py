@@ -40,18 +40,55 @@ def trained(book):
     return lg.train_reader(FONT, text=book, out=book.parent / "r.safetensors", epochs=7)
 
 
+def convolved(network, images):
+    """The network as the paper describes it."""
+    activate = torch.relu if network.design.recipe == "modern" else torch.sigmoid
+    for layer in network.first, network.second:
+        images = activate(functional.conv2d(images, layer.weight, layer.bias, stride=2))
+    return network.output(images.permute(0, 3, 2, 1).flatten(1))
+
+
 @pytest.mark.parametrize(("letters", "recipe"), [(1, "period"), (4, "modern"), (13, "modern")])
 def test_the_network_is_two_strided_convolutions(letters, recipe):
     network = Network(Design(letters=letters, fixated=1, recipe=recipe), 28)
     images = torch.rand(3, 1, 20, 20 * letters, generator=torch.Generator().manual_seed(0))
-    activate = torch.relu if recipe == "modern" else torch.sigmoid
-    hidden = images
-    for layer in network.first, network.second:
-        hidden = activate(functional.conv2d(hidden, layer.weight, layer.bias, stride=2))
-    expected = network.output(hidden.permute(0, 3, 2, 1).flatten(1)).view(3, letters, 28)
+    expected = convolved(network, images).view(3, letters, 28)
     torch.testing.assert_close(network(images.mT.flatten(1))[0], expected)
     if letters == 4:
         assert sum(weights.numel() for weights in network.parameters()) == 81_004
+
+
+@pytest.mark.parametrize(
+    ("letters", "recipe", "saccades", "dtype", "tolerance"),
+    [
+        (1, "period", False, torch.float32, 1e-4),
+        (3, "period", True, torch.float32, 1e-4),
+        (4, "modern", True, torch.float32, 1e-4),
+        (4, "modern", False, torch.bfloat16, 0.1),
+    ],
+)
+def test_the_backward_pass_is_autograds(letters, recipe, saccades, dtype, tolerance):
+    torch.manual_seed(0)
+    design = Design(letters=letters, fixated=1, maps=7, recipe=recipe, saccades=saccades)
+    network = Network(design, 9)
+    images, labels = torch.rand(5, 1, 20, 20 * letters), torch.randint(9, (5, letters))
+    places = network.usual_places + torch.randn(5, len(network.usual_places))
+    logits, guessed, trace = network.traced(images.mT.flatten(1).to(dtype))
+    found = network.gradients(trace, training._slopes(design, logits, labels, guessed - places))
+
+    logits, guessed = convolved(network.requires_grad_(), images).tensor_split([9 * letters], 1)
+    logits = logits.reshape(-1, 9)
+    if recipe == "modern":
+        loss = functional.cross_entropy(logits, labels.flatten(), label_smoothing=0.02)
+    else:
+        loss = (logits.sigmoid() - functional.one_hot(labels.flatten(), 9)).square().sum() / 5
+    if saccades:
+        loss += 0.1 * functional.smooth_l1_loss(guessed + network.usual_places, places)
+    expected = torch.autograd.grad(loss, list(network.parameters()))
+    for ours, theirs, weights in zip(found, expected, network.weights(), strict=True):
+        theirs = theirs.transpose(1, 3) if theirs.ndim == 4 else theirs
+        assert (ours - theirs).norm() < tolerance * theirs.norm()
+        assert ours.is_contiguous() and weights.is_contiguous()  # fused updates assume it
 
 
 def test_gutenberg_wrapping_and_line_ends_are_dropped(tmp_path):

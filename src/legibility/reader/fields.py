@@ -75,7 +75,7 @@ class Fields:
             miss = torch.randn(len(index), generator=generator, device=lefts.device) * sd
             miss = miss.round().clip(-MAX_JITTER_PX, MAX_JITTER_PX)
             lefts, places = lefts + miss.long(), places - miss[:, None]
-        windows = self._windows.index_select(0, lefts).to(dtype).div_(255)
+        windows = self._windows.index_select(0, lefts).float().mul_(1 / 255).to(dtype)
         if sd := self._degradation.noise:
             windows.add_(torch.empty_like(windows).normal_(0, sd, generator=generator))
         return windows, places

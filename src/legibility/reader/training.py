@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.optim.adamw import adamw
+from torch.optim.sgd import sgd
 
 from legibility.arrays import Ints
 from legibility.reader.fields import Fields
@@ -16,7 +17,7 @@ from legibility.reader.network import Design, Network
 _MODERN_BATCH, _PERIOD_BATCH = 64, 8
 _MODERN_EPOCHS, _MODERN_LEAST_SAMPLES = 6, 50_000
 _PERIOD_MOST_EPOCHS = 200
-_PEAK_RATE = 0.015
+_PEAK_RATE, _SMOOTHING = 0.015, 0.02
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,22 @@ def marks(network: Network, fields: Fields, seed: int = 0) -> np.ndarray:
     return np.asarray(answers(network, fields, seed) == fields.labels.cpu().numpy())
 
 
-def _loss(design: Design, logits: Tensor, labels: Tensor) -> Tensor:
+def _slopes(design: Design, logits: Tensor, labels: Tensor, misses_px: Tensor) -> Tensor:
+    """The loss's derivative by each output.
+
+    The modern loss is the mean cross-entropy with smoothed labels; the period's is a field's
+    summed squared error. Places add a tenth of their mean Huber loss.
+    """
+    targets = torch.zeros_like(logits).scatter_(2, labels[..., None], 1)
     if design.recipe == "modern":
-        return functional.cross_entropy(
-            logits.flatten(0, 1), labels.flatten(), label_smoothing=0.02
-        )
-    targets = functional.one_hot(labels, logits.shape[2])
-    return (logits.sigmoid() - targets).square().sum() / len(labels)
+        slopes = logits.softmax(2).sub_(targets, alpha=1 - _SMOOTHING)
+        slopes.sub_(_SMOOTHING / logits.shape[2]).div_(labels.numel())
+    else:
+        activity = logits.sigmoid()
+        slopes = (activity - targets).mul_(activity).mul_(1 - activity).mul_(2 / len(labels))
+    if not design.saccades:
+        return slopes.flatten(1)
+    return torch.cat([slopes.flatten(1), misses_px.clamp(-1, 1) * (0.1 / misses_px.numel())], 1)
 
 
 def _stalled(training: list[float], test: list[float]) -> bool:
@@ -81,6 +91,44 @@ def _stalled(training: list[float], test: list[float]) -> bool:
     if len(training) <= 5:
         return False
     return max(training[-5:]) < max(training[:-5]) + 0.001 or max(test[-5:]) < max(test) - 0.01
+
+
+Update = Callable[[list[Tensor]], None]
+"""Takes one step, given the gradients."""
+
+
+# PyTorch's optimizer classes would add a second of imports, and a tenth to each step.
+def _modern_update(design: Design, weights: list[Tensor], steps: int) -> Update:
+    # A wider layer takes a smaller step, for the same change in its outputs.
+    peak = _PEAK_RATE * min(18 / design.maps, 1) * min(4 / design.letters, 1) ** 0.5
+    rates = iter(np.interp(np.arange(steps) + 0.5, [0, 0.15 * steps, steps], [0, peak, 0]).tolist())
+    means, squares = ([torch.zeros_like(part) for part in weights] for _ in range(2))
+    counts = [part.new_zeros(()) for part in weights]
+    return lambda gradients: adamw(
+        *(weights, gradients, means, squares, [], counts),
+        lr=next(rates),
+        beta1=0.9,
+        beta2=0.99,
+        eps=1e-8,
+        weight_decay=0.1,
+        amsgrad=False,
+        maximize=False,
+        fused=True,
+    )
+
+
+def _period_update(weights: list[Tensor]) -> Update:
+    momenta: list[Tensor | None] = [torch.zeros_like(part) for part in weights]
+    return lambda gradients: sgd(
+        *(weights, gradients, momenta),
+        lr=0.05,
+        momentum=0.9,
+        dampening=0,
+        weight_decay=0,
+        nesterov=False,
+        maximize=False,
+        fused=True,
+    )
 
 
 def train(
@@ -99,40 +147,29 @@ def train(
         network = Network(design, classes).to(device)
     generator = torch.Generator(device).manual_seed(seed)
 
-    optimizer: torch.optim.Optimizer
     if modern:
         epochs = epochs or max(_MODERN_EPOCHS, math.ceil(_MODERN_LEAST_SAMPLES / len(training)))
         size, dtype = _MODERN_BATCH, fast_precision(device)
-        optimizer = torch.optim.AdamW(
-            network.parameters(), 0, (0.9, 0.99), weight_decay=0.1, fused=True
-        )
+        update = _modern_update(design, network.weights(), epochs * math.ceil(len(training) / size))
     else:
         epochs, size, dtype = epochs or _PERIOD_MOST_EPOCHS, _PERIOD_BATCH, torch.float32
-        optimizer = torch.optim.SGD(network.parameters(), 0.05, 0.9, fused=True)
-    steps = epochs * math.ceil(len(training) / size)
-    # A wider layer takes a smaller step, for the same change in its outputs.
-    peak = _PEAK_RATE * min(18 / design.maps, 1) * min(4 / design.letters, 1) ** 0.5
-    rates = iter(np.interp(np.arange(steps) + 0.5, [0, 0.15 * steps, steps], [0, peak, 0]).tolist())
+        update = _period_update(network.weights())
 
     shares: list[float] = []
     tests: list[float] = []
-    while len(shares) < epochs and (modern or not _stalled(shares, tests)):
-        order, named = torch.randperm(len(training), generator=generator, device=device), []
-        for index in torch.split(order, size):
-            windows, places = training.batch(index, dtype, generator)
-            logits, guessed = network(windows)
-            loss = _loss(design, logits, training.labels[index])
-            if design.saccades:
-                loss = loss + 0.1 * functional.smooth_l1_loss(guessed, places)
-            if modern:
-                optimizer.param_groups[0]["lr"] = next(rates)
-            optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            optimizer.step()
-            named.append(logits.detach().argmax(2))
-        shares.append((torch.cat(named) == training.labels[order]).float().mean().item())
-        if not modern:
-            tests.append(float(marks(network, test).mean()))
-        if progress:
-            progress(len(shares), epochs)
+    with torch.inference_mode():
+        while len(shares) < epochs and (modern or not _stalled(shares, tests)):
+            order, named = torch.randperm(len(training), generator=generator, device=device), []
+            for index in torch.split(order, size):
+                windows, places = training.batch(index, dtype, generator)
+                logits, guessed, trace = network.traced(windows)
+                misses = guessed - places if design.saccades else guessed
+                slopes = _slopes(design, logits, training.labels[index], misses)
+                update(network.gradients(trace, slopes))
+                named.append(logits.argmax(2))
+            shares.append((torch.cat(named) == training.labels[order]).float().mean().item())
+            if not modern:
+                tests.append(float(marks(network, test).mean()))
+            if progress:
+                progress(len(shares), epochs)
     return network, History(shares, len(shares) * len(training))
