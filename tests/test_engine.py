@@ -1,3 +1,4 @@
+import time
 import tracemalloc
 
 import numpy as np
@@ -8,6 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from legibility import IdealObserver, InputError
 from legibility.fonts.capitals import LETTERS, capitals
+from legibility.observer.tally import Tally
+from legibility.observer.threads import thread_map
 
 UNCERTAINTIES = [0, 1, 4, np.inf]
 FEW = capitals()[[LETTERS.index(c) for c in "DOQIT"], 8:24, 9:22]
@@ -32,6 +35,39 @@ def test_matches_on_the_papers_raster_where_far_shifts_are_lumped(noise):
     images = capitals()[[LETTERS.index(c) for c in "BILOD"]]
     found = IdealObserver(images, 2.5, np.inf).confusions(noise, 8000)
     assert_agrees(found, reference.confusions(images, 2.5, np.inf, noise, 800), 800)
+
+
+@pytest.mark.parametrize("noise", [0.17, 0.24, 0.3])
+def test_lumping_changes_hardly_a_trial(noise, monkeypatch):
+    lumped = IdealObserver(capitals(), 2.5, np.inf).confusions(noise, 2000)
+    monkeypatch.setattr("legibility.observer.decision._MANY_HYPOTHESES", np.inf)
+    whole = IdealObserver(capitals(), 2.5, np.inf).confusions(noise, 2000)
+    assert np.abs(lumped.probabilities - whole.probabilities).sum() / 2 / 26 < 1e-4
+
+
+@pytest.mark.parametrize(("uses", "size", "draws"), [(1, 3, 50), (2, 26, 9), (8, 300, 20)])
+def test_the_tally_is_the_spread_of_neighbouring_draws(uses, size, draws):
+    responses = np.random.default_rng(0).integers(0, min(size, 4), (uses, size, draws))
+    tally = Tally(np.full(size, 1 / size))
+    tally.add(responses.astype(np.min_scalar_type(size)))
+    found = tally.confusions(1, uses * draws, draws, 0)
+    shares = np.eye(size)[responses].mean(0)
+    np.testing.assert_allclose(found.probabilities, shares.mean(1))
+    variance = (np.diff(shares, axis=1) ** 2).mean(1) / 2 / draws
+    np.testing.assert_allclose(found.standard_errors**2, variance)
+
+
+def test_thread_map_keeps_order_nests_and_raises_the_first_error():
+    def failing(i):
+        time.sleep(0.05 * (i == 1))
+        return int("0xy"[i])
+
+    with threadpool_limits(2):
+        table = thread_map(lambda i: thread_map(lambda j: i * j, range(9)), range(30))
+        assert table == np.outer(range(30), range(9)).tolist()
+        for _ in range(3):
+            with pytest.raises(ValueError, match="'x'"):
+                thread_map(failing, range(3))
 
 
 @pytest.mark.parametrize("uncertainty", UNCERTAINTIES)

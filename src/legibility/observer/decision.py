@@ -14,7 +14,7 @@ from scipy.special import ndtr
 
 from legibility.arrays import Floats, Ints
 from legibility.observer.devices import Array, Device
-from legibility.observer.noise import Precision
+from legibility.observer.noise import Precision, strong
 
 # A hypothesis this many noise SDs farther from the stimulus than the nearest one overtakes it
 # with a probability under Φ(-6), or 1e-9.
@@ -22,7 +22,7 @@ _OUT_OF_REACH = 12.0
 _MANY_HYPOTHESES = 400
 MANY_SYMBOLS = 200
 PRUNED_CHANCE = 1e-4
-"""In a large set, the most probability that a row may lose with the rivals that are left out."""
+"""The most probability that a row may lose with the rivals or shifts that are left out."""
 
 Chooser = Callable[[Array], Ints]
 """Takes a noise part to responses [stimulus, draw]."""
@@ -110,8 +110,12 @@ class SumRule(Rule):
         return choose
 
 
+@dataclass(frozen=True)
 class ProductRule(Rule):
     """Exponentiates each part once, so that the sum over hypotheses is a matrix product."""
+
+    matched: bool
+    """The stimuli are the templates, so that a hypothesis's signal part bounds its chance."""
 
     @property
     def _limit(self) -> float:
@@ -136,27 +140,41 @@ class ProductRule(Rule):
 
     def chooser(self, likelihood: Floats, prior: Floats) -> Chooser:
         signal = likelihood * prior
-        if len(signal) >= _MANY_HYPOTHESES:
-            # Under a flat prior, every shift at which template and stimulus miss each other has
-            # the same signal part, so those shifts' noise parts can be added first.
-            apart = signal[np.argsort(signal.sum((1, 2)))[len(signal) // 4]]
-            slack = np.minimum(0.02 * apart, 1e-3 * (signal.max(0) - apart))
-            slack += 2 * np.exp(-self._limit)
-            near = (np.abs(signal - apart) > slack).any((1, 2))
-            if near.mean() < 0.6:
-                return self._lumped(signal, near, apart)
+        if len(signal) >= _MANY_HYPOTHESES and (lumped := self._lumped(signal)):
+            return lumped
         matrix = self.device.put(signal.transpose(1, 2, 0))
         return lambda noise: self._winners(matrix @ noise.swapaxes(0, 1))
 
-    def _lumped(self, signal: Floats, near: np.ndarray, apart: Floats) -> Chooser:
-        put = self.device.put
+    def _lumped(self, signal: Floats) -> Chooser | None:
+        """Adds up first the noise parts of the shifts at which template and stimulus miss.
+
+        Under a flat prior those have one signal part, or one too small to matter. None if too few
+        do.
+        """
+        apart = signal[np.argsort(signal.sum((1, 2)))[len(signal) // 4]]
+        best = signal.max(0)
+        slack = np.minimum(0.02 * apart, 1e-3 * (best - apart)) + 2 * np.exp(-self._limit)
+
+        def chance(parts: Floats) -> Floats:
+            """That a shift wins: Φ(-d′/2) < exp(-d′²/8) / 9 wherever it is small. Overwrites."""
+            roots = np.ones(len(apart), parts.dtype) @ np.sqrt(np.sqrt(parts, parts), parts)
+            return np.asarray((roots / best.max(0) ** 0.25).max(-1) / 9)
+
+        tolerance = PRUNED_CHANCE / 2 if self.matched else 0
+        differing = np.maximum(signal, apart)
+        differing *= (signal > apart + slack) | (signal < apart - slack)
+        near = strong(chance(differing), tolerance)
+        if near.mean() > 0.6:
+            return None
+        put, summed = self.device.put, chance(apart.copy()) * np.sum(~near) > tolerance
         rows = put(np.append(np.flatnonzero(near), 0))
-        matrix = put(np.concatenate([signal[near], apart[None]]).transpose(1, 2, 0).copy())
-        far = put((~near).astype(signal.dtype))
+        parts = np.concatenate([signal[near], apart[None] * summed])
+        matrix, far = put(parts.transpose(1, 2, 0).copy()), put((~near).astype(signal.dtype))
 
         def choose(noise: Array) -> Ints:
             terms = noise[rows]
-            terms[-1] = (far @ noise.reshape(len(far), -1)).reshape(terms.shape[1:])
+            if summed:
+                terms[-1] = (far @ noise.reshape(len(far), -1)).reshape(terms.shape[1:])
             return self._winners(matrix @ terms.swapaxes(0, 1))
 
         return choose

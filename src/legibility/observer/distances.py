@@ -22,7 +22,7 @@ def squared_distances(templates: Floats, stimuli: Floats, positions: Positions) 
     Both inputs are (symbols, variants, channels, height, width); the template is what moves.
     """
     a = templates.swapaxes(0, 1).reshape(-1, *templates.shape[2:])
-    b = stimuli.swapaxes(0, 1).reshape(-1, *stimuli.shape[2:])
+    b = a if stimuli is templates else stimuli.swapaxes(0, 1).reshape(-1, *stimuli.shape[2:])
     count = len(positions.overlap)
     if count * len(a) * len(b) > MAX_DISTANCES:
         raise InputError(
@@ -41,9 +41,13 @@ def _direct(a: Floats, b: Floats, positions: Positions) -> Floats:
     flat = b.reshape(len(b), -1).T
     offsets = list(itertools.product(positions.y.offsets.tolist(), positions.x.offsets.tolist()))
     table = np.empty((len(offsets), len(a), len(b)))
-    for offset, out in zip(offsets, table, strict=True):
-        moved = np.roll(a, offset, axis=(2, 3)) if any(offset) else a
-        np.matmul(moved.reshape(len(a), -1), flat, out=out)
+    for i, (y, x) in enumerate(offsets):
+        opposite = offsets.index((-y % a.shape[2], -x % a.shape[3]))
+        if a is b and opposite < i:
+            table[i] = table[opposite].T
+        else:
+            moved = np.roll(a, (y, x), axis=(2, 3)) if y or x else a
+            np.matmul(moved.reshape(len(a), -1), flat, out=table[i])
     return table
 
 

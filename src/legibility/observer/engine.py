@@ -306,10 +306,10 @@ class Observer:
         precisions: list[Precision] = [np.float32, np.float64] if coarse else [np.float64]
         if self._hypotheses == 1:
             return SumRule(precisions[0], self._device)
-        if self.stimuli is not self.templates:
+        if not (matched := self.stimuli is self.templates):
             spread *= 2  # a template far from the stimulus can still win
         for dtype in precisions:
-            if (rule := ProductRule(dtype, self._device)).holds(spread):
+            if (rule := ProductRule(dtype, self._device, matched)).holds(spread):
                 return rule
         return Rule(np.float64, self._device)
 

@@ -24,11 +24,11 @@ class NoiseSource(Protocol):
         """Fresh fields on the device, multiplied by `gain`."""
 
 
-def _strong(variances: Floats, tolerance: float) -> np.ndarray:
-    """A mask that leaves out the weakest directions, as long as their sum is tolerable."""
-    order = np.argsort(variances)
-    kept = np.ones(len(variances), bool)
-    kept[order[:-1]] = np.cumsum(variances[order[:-1]]) > tolerance
+def strong(amounts: Floats, tolerance: float) -> np.ndarray:
+    """A mask that leaves out the smallest amounts, as long as their sum is tolerable."""
+    order = np.argsort(amounts)
+    kept = np.ones(len(amounts), bool)
+    kept[order[:-1]] = np.cumsum(amounts[order[:-1]]) > tolerance
     return kept
 
 
@@ -55,7 +55,7 @@ class SpanNoise:
         # A Cholesky factor varies smoothly with the images, so like inputs meet like noise.
         gram.flat[:: size + 1] += max(tolerance / (20 * size), gram.max() * ROUNDING, 1e-300)
         factor = _cholesky(gram)
-        kept = _strong(np.abs(factor).max(0) ** 2, tolerance)
+        kept = strong(np.abs(factor).max(0) ** 2, tolerance)
         self._basis = device.put(np.asarray(factor[:, kept], dtype))
         self._symbols = distances.shape[2]
         self._dtype, self._device = dtype, device
@@ -103,11 +103,11 @@ class SpectralNoise:
 
         rows = thread_map(principal, list(spectra.transpose(2, 0, 1, 3)))
         strengths = np.array([(np.abs(row) ** 2).max(0) for row in rows])
-        masks = _strong(strengths.ravel(), tolerance).reshape(strengths.shape)
+        masks = strong(strengths.ravel(), tolerance).reshape(strengths.shape)
         frequencies = np.flatnonzero(masks.any(1))
         kept = (rows[f][:, masks[f]] for f in frequencies)
         blocks = (np.block([[m.real, -m.imag], [m.imag, m.real]]) for m in kept)
-        self._across = [device.put(np.asarray(block, dtype)) for block in blocks]
+        self._across = [device.put(np.asarray(block, dtype, order="F")) for block in blocks]
         phase = -2 * np.pi * np.outer(positions.y.shifts, frequencies) / height
         down = np.stack([np.cos(phase), -np.sin(phase)], axis=2)
         self._down = device.put(np.asarray(down.reshape(len(phase), -1), dtype))

@@ -35,8 +35,8 @@ class Axis:
     @cached_property
     def _pairs(self) -> tuple[Ints, Ints]:
         gaps = (self.shifts[:, None] - self.shifts) % self.length
-        offsets, index = np.unique(gaps, return_inverse=True)
-        return offsets, index
+        offsets = np.flatnonzero(np.bincount(gaps.ravel()))
+        return offsets, offsets.searchsorted(gaps)
 
     @property
     def offsets(self) -> Ints:

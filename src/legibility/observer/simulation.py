@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
@@ -14,10 +15,19 @@ from legibility.observer.noise import NoiseSource
 from legibility.observer.tally import Confusions, Tally
 from legibility.observer.threads import thread_count, thread_map
 
-# Elements in a chunk's largest array: enough to amortize a call, few enough to stay in cache.
-_CHUNK_ELEMENTS = 2**19
-_CHUNK_DRAWS = 48, 2048
-_MOST_ELEMENTS = 2**25
+# A chunk of draws shares a seed, a thread and a tally; a block of it is decided in one call. Each
+# is sized by its largest array: enough to amortize the calls, little enough to stay in cache.
+_CHUNK_ELEMENTS, _BLOCK_ELEMENTS, _MOST_ELEMENTS = 2**20, 2**19, 2**25
+_FEWEST_DRAWS, _MOST_DRAWS = 48, 2500
+
+# glibc hands freed memory back to the system, to be faulted in again for the next chunk, until it
+# has seen a larger block freed (mallopt(3), M_MMAP_THRESHOLD). These pages are never touched.
+np.empty(24 << 20, np.uint8)
+
+
+def _draws_at_once(elements_each: int, elements: int) -> int:
+    draws = min(max(elements // elements_each, _FEWEST_DRAWS), _MOST_DRAWS)
+    return max(2, min(draws, _MOST_ELEMENTS // elements_each))
 
 
 @dataclass(frozen=True)
@@ -45,11 +55,9 @@ class Simulation:
     def confusions(self, noise: float, trials: int, seed: int) -> Confusions:
         uses = math.gcd(trials, self.uses) if trials >= 100 else 1
         draws = trials // uses
-        # Large sets are pruned, and worked through in blocks of rows.
-        rivals = min(len(self.priors), MANY_SYMBOLS) if self.hypotheses == 1 else len(self.priors)
-        elements = len(self.priors) * max(self.hypotheses, rivals)
-        chunk = int(np.clip(_CHUNK_ELEMENTS // elements, *_CHUNK_DRAWS))
-        chunk = max(2, min(chunk, _MOST_ELEMENTS // elements))
+        chunk = _draws_at_once(len(self.priors) * max(self.hypotheses, 16), _CHUNK_ELEMENTS)
+        if draws > chunk >= _FEWEST_DRAWS:  # an even number of chunks, each of whole vectors
+            chunk = 16 * math.ceil(draws / (2 * math.ceil(draws / (2 * chunk))) / 16)
         starts = range(0, draws, chunk)
         phase = np.random.default_rng(seed).random()
 
@@ -60,15 +68,18 @@ class Simulation:
             index = np.arange(start, min(start + chunk, draws)) + phase
             return np.searchsorted(self.scenes, (np.arange(uses)[:, None] + index / draws) / uses)
 
-        def work(share: range) -> Tally:
+        def work(queue: Iterator[int]) -> Tally:
             tally = Tally(self.priors)
-            for start in share:
-                rng = np.random.default_rng([seed, 1, start])
-                tally.add(self._respond(rng, scenes(start), chooser))
+            try:
+                for start in queue:
+                    rng = np.random.default_rng([seed, 1, start])
+                    tally.add(self._respond(rng, scenes(start), chooser))
+            finally:
+                deque(queue, 0)  # after an interrupt, the other threads stop too
             return tally
 
         thread_map(chooser, scenes(0)[:, 0].tolist())
-        tallies = thread_map(work, [starts[i::workers] for i in range(workers)])
+        tallies = thread_map(work, [iter(starts)] * workers)
         return reduce(Tally.merge, tallies).confusions(noise, trials, draws, seed)
 
     def _respond(
@@ -77,15 +88,19 @@ class Simulation:
         """Responses [use, stimulus, draw] to `scenes` [use, draw]."""
         uses, draws = scenes.shape
         size = len(self.priors)
+        rivals = min(size, MANY_SYMBOLS) if self.hypotheses == 1 else size  # large sets are pruned
+        block = _draws_at_once(size * rivals, _BLOCK_ELEMENTS)
         responses = np.empty((uses, size, draws), np.min_scalar_type(size))
         noise = self.rule.noise(self.source.draw(rng, draws, self.gain))
         for use in [*range(0, uses, 2), *range(1, uses, 2)]:
             if use == 1:
                 noise = self.rule.mirror(noise)
-            changes = np.flatnonzero(np.diff(scenes[use])) + 1
-            for start, stop in itertools.pairwise([0, *changes, draws]):
-                choose = chooser(int(scenes[use, start]))
-                responses[use, :, start:stop] = choose(noise[:, :, start:stop])
+            changes = np.flatnonzero(scenes[use, 1:] != scenes[use, :-1]) + 1
+            for first, last in itertools.pairwise([0, *changes.tolist(), draws]):
+                choose = chooser(int(scenes[use, first]))
+                for start in range(first, last, block):
+                    part = slice(start, min(start + block, last))
+                    responses[use, :, part] = choose(noise[:, :, part])
         share_ties(responses, self.twins, rng)
         return responses
 

@@ -1,7 +1,7 @@
 """Spread independent work over as many threads as the linear-algebra library may use."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -41,10 +41,35 @@ def own_threads() -> Iterator[None]:
         _taken.reset(token)
 
 
+@cache
+def _helpers(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count)
+
+
 def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map`, on threads. On those the thread count is one, so nested calls run in line."""
-    workers = min(thread_count(), len(items))
-    if workers <= 1:
+    """`map`, on threads. On those the thread count is one, so nested calls run in line.
+
+    The caller takes every item that no helper has begun, so it never waits for a busy pool, nor
+    for one that was lost in a fork.
+    """
+    count = thread_count()
+    if count == 1 or len(items) <= 1:
         return [work(item) for item in items]
-    with own_threads(), ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(work, items))
+    with own_threads():
+        futures = [_helpers(count - 1).submit(work, item) for item in items]
+        token = _taken.set(1)
+        try:
+            for i, item in enumerate(items):
+                if futures[i].cancel():
+                    try:
+                        result = work(item)
+                    except Exception:
+                        for earlier in futures[:i]:  # the first item's error is the one to raise
+                            earlier.result()
+                        raise
+                    futures[i] = Future()
+                    futures[i].set_result(result)
+            return [future.result() for future in futures]
+        finally:
+            _taken.reset(token)
+            wait([future for future in futures if not future.cancel()])
