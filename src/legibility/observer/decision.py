@@ -128,7 +128,9 @@ class ProductRule(Rule):
 
     def noise(self, field: Array) -> Array:
         xp = self.device.xp
-        return xp.exp(xp.clip(field, -self._limit, self._limit, out=field), out=field)
+        field = xp.clip(field, -self._limit, self._limit, out=field)
+        field = xp.asarray(field, dtype=getattr(xp, self.dtype.__name__))
+        return xp.exp(field, out=field)
 
     def mirror(self, noise: Array) -> Array:
         return self.device.xp.reciprocal(noise, out=noise)

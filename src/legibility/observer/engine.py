@@ -297,24 +297,24 @@ class Observer:
             )
         return self._sources[tolerance, dtype]
 
-    def _rule(self, noise: float) -> Rule:
-        """The cheapest rule and precision that hold this noise."""
+    def _rule(self, noise: float) -> tuple[Rule, Precision]:
+        """The cheapest rule that holds this noise, and the precision that its draws need."""
         spread = self._length / noise
         if self._in_span:  # the distance from the hypotheses' mean is at most the diameter
             spread = min(spread, math.sqrt(self._own.max()) / noise)
         coarse = math.sqrt(self._closest) / noise > 1e-3 * max(spread, 1) and spread < 1e3
         precisions: list[Precision] = [np.float32, np.float64] if coarse else [np.float64]
         if self._hypotheses == 1:
-            return SumRule(precisions[0], self._device)
+            return SumRule(precisions[0], self._device), precisions[0]
         if not (matched := self.stimuli is self.templates):
             spread *= 2  # a template far from the stimulus can still win
         for dtype in precisions:
             if (rule := ProductRule(dtype, self._device, matched)).holds(spread):
-                return rule
-        return Rule(np.float64, self._device)
+                return rule, precisions[0]
+        return Rule(np.float64, self._device), precisions[0]
 
     def _simulation(self, noise: float) -> Simulation:
-        rule = self._rule(noise)
+        rule, precision = self._rule(noise)
         size = len(self.priors)
         table = self._shown / (-2 * noise**2)
         if self.stimuli is not self.templates and isinstance(rule, ProductRule):
@@ -342,7 +342,7 @@ class Observer:
             return rule.chooser(seen.reshape(-1, size, size), prior)
 
         uses = 1 if self._in_span else 8 if self._positions.uniform else 2
-        source = self._source(noise, rule.dtype)
+        source = self._source(noise, precision)
         return Simulation(
             source,
             rule,

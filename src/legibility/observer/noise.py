@@ -52,10 +52,15 @@ class SpanNoise:
         gram -= gram.mean(0)
         gram -= gram.mean(1, keepdims=True)
         gram *= -0.5
-        # A Cholesky factor varies smoothly with the images, so like inputs meet like noise.
         gram.flat[:: size + 1] += max(tolerance / (20 * size), gram.max() * ROUNDING, 1e-300)
-        factor = _cholesky(gram)
-        kept = strong(np.abs(factor).max(0) ** 2, tolerance)
+        # A Cholesky factor varies smoothly with the images, so like inputs meet like noise. It is
+        # taken for one hypothesis a symbol, at the likeliest shift.
+        first = int(positions.prior.argmax()) * size // len(positions)
+        lead = slice(first, first + distances.shape[2])
+        factor = _cholesky(gram[lead, lead])
+        if len(factor) < size:
+            factor = _completed(factor, gram, lead, tolerance / 4)
+        kept = strong(np.abs(factor).max(0) ** 2, tolerance / 4)
         self._basis = device.put(np.asarray(factor[:, kept], dtype))
         self._symbols = distances.shape[2]
         self._dtype, self._device = dtype, device
@@ -73,6 +78,15 @@ def _cholesky(gram: Floats) -> Floats:
             return np.linalg.cholesky(gram)
         except np.linalg.LinAlgError:
             gram.flat[:: len(gram) + 1] += np.abs(np.linalg.eigvalsh(gram)[0]) * 2 + 1e-300
+
+
+def _completed(factor: Floats, gram: Floats, lead: slice, tolerance: float) -> Floats:
+    """A factor of `gram` from that of its `lead` block. Pivoting keeps the added columns few."""
+    from scipy.linalg import lapack, solve_triangular  # slow to import, and seldom needed
+
+    known = solve_triangular(factor, gram[lead], lower=True, check_finite=False).T
+    rest, pivots, rank, _ = lapack.dpstrf((gram - known @ known.T).T, tolerance, 1, 1)
+    return np.hstack([known, np.tril(rest[:, :rank])[np.argsort(pivots)]])
 
 
 class SpectralNoise:

@@ -75,13 +75,13 @@ class Scene:
     def observer(self, em_arcmin: float) -> Observer:
         """Its noise has an SD of 1."""
         em_px = self._em_px(em_arcmin)
-        if em_px not in self._sights:
+        if not (sight := self._sights.get(em_px)):
             if em_px < EM_PX:
                 self._sights.clear()
             ink = self.ink(em_arcmin)
             ink = self._familiar.joined(ink) if self._familiar else ink
-            self._sights[em_px] = self.settings.make_model().sight(ink)
-        internal = self._sights[em_px](em_arcmin)
+            sight = self._sights[em_px] = self.settings.make_model().sight(ink)
+        internal = sight(em_arcmin)
         if self._familiar:
             return self._familiar.observer(internal, self.settings.device)
         return Observer(*internal, device=self.settings.device)
