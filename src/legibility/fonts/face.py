@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 
 import freetype
 
@@ -29,6 +30,7 @@ class Face:
     def __init__(self, data: bytes, path: str, spec: FontSpec, default_set: str = SETS["alnum"]):
         self.default_symbols = tuple(default_set)
         self._label, index = Path(path).name, spec.face or 0
+        self._lock = RLock()  # a FreeType face has one glyph slot
         digest = hashlib.sha256(data).hexdigest()
         data = container.unwrapped(data, index, self._label)
         with self._freetype_errors("is not a font, or is damaged"):
@@ -126,8 +128,9 @@ class Face:
         glyphs = self.shape(text, tracking_em)
         width = sum(glyph.advance for glyph in glyphs)
         for glyph in glyphs if self._strike_px else []:
-            native_glyph(self._ft, glyph.id)
-            width += self._ft.glyph.advance.x / 64 / self._strike_px
+            with self._lock:
+                native_glyph(self._ft, glyph.id)
+                width += self._ft.glyph.advance.x / 64 / self._strike_px
         return width
 
     def mean_advance_em(self, symbols: Sequence[str], tracking_em: float = 0.0) -> float:
@@ -183,7 +186,8 @@ class Face:
     def _top(self, glyph: int) -> float | None:
         # Not functools.cache, whose reference cycle would keep a large font in memory.
         if glyph not in self._tops:
-            self._tops[glyph] = self._measure_top(glyph)
+            with self._lock:
+                self._tops[glyph] = self._measure_top(glyph)
         return self._tops[glyph]
 
     def _measure_top(self, glyph: int) -> float | None:
@@ -208,7 +212,8 @@ class Face:
     @contextmanager
     def _freetype_errors(self, verdict: str) -> Iterator[None]:
         try:
-            yield
+            with self._lock:
+                yield
         except freetype.FT_Exception as error:
             cause = str(error).partition("(")[2].rstrip(")")
             raise InputError(f"{self._label} {verdict} ({cause})") from None

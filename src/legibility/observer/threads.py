@@ -47,17 +47,21 @@ def _helpers(count: int) -> ThreadPoolExecutor:
 
 
 def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map`, on threads. On those the thread count is one, so nested calls run in line.
+    """`map`, on the calling thread and on helpers. On a helper, nested calls run in line.
 
-    The caller takes every item that no helper has begun, so it never waits for a busy pool, nor
-    for one that was lost in a fork.
+    The caller takes the first item, and each later one that no helper has begun. So it never
+    waits for a busy pool, nor for one that was lost in a fork. Put the longest item first:
+    helpers that are done will join in its nested calls.
     """
     count = thread_count()
     if count == 1 or len(items) <= 1:
         return [work(item) for item in items]
+    job = [lambda i: work(items[i])]  # emptied, since cancelled calls linger in the pool's queue
     with own_threads():
-        futures = [_helpers(count - 1).submit(work, item) for item in items]
-        token = _taken.set(1)
+        futures: list[Future[Result]] = [Future()]
+        futures += [
+            _helpers(count - 1).submit(lambda i: job[0](i), i) for i in range(1, len(items))
+        ]
         try:
             for i, item in enumerate(items):
                 if futures[i].cancel():
@@ -71,5 +75,5 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
                     futures[i].set_result(result)
             return [future.result() for future in futures]
         finally:
-            _taken.reset(token)
             wait([future for future in futures if not future.cancel()])
+            job.clear()

@@ -1,5 +1,6 @@
 """How small can this font get, and which characters fail first?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -123,15 +124,23 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
     settings, symbols, font = scene.settings, scene.symbols, scene.face.info
     threshold = scene.threshold()
     failing_arcmin = threshold.em_arcmin if threshold else LARGEST_ARCMIN
-    failing, large = scene.confusions(failing_arcmin), scene.confusions(LARGEST_ARCMIN)
-    stated = scene.confusions(settings.em_arcmin) if settings.em_arcmin else None
-    pairs = ranked_pairs(symbols, failing)
-    merges = find_merges(scene, failing_arcmin)
-
+    anchor_arcmin = threshold.em_arcmin if threshold else scene.guess_arcmin
+    large = scene.confusions(LARGEST_ARCMIN)
     at_best = large.probabilities.diagonal()
     reliable = np.flatnonzero(at_best >= RELIABLE)
-    anchor_arcmin = threshold.em_arcmin if threshold else scene.guess_arcmin
-    rest = _worst_character(scene, reliable, anchor_arcmin) if reliable.size else None
+
+    jobs: list[Callable[[], Any]] = [
+        lambda: _worst_character(scene, reliable, anchor_arcmin) if reliable.size else None,
+        lambda: scene.confusions(failing_arcmin),
+        lambda: scene.confusions(settings.em_arcmin) if settings.em_arcmin else None,
+        lambda: find_merges(scene, failing_arcmin),
+        lambda: _curve(scene, anchor_arcmin * np.geomspace(0.5, 1.4, 9)),
+    ]
+    rest, failing, stated, merges, curve = scene.map(lambda job: job(), jobs)
+    # The curve goes on past the size at which everything is read, if that is near.
+    reach = np.clip(1.2 * rest.size.em_arcmin / anchor_arcmin if rest and rest.size else 0, 2, 5)
+    curve += _curve(scene, anchor_arcmin * np.geomspace(1.4, reach, 4)[1:])
+    pairs = ranked_pairs(symbols, failing)
     never = [symbols[i] for i in np.argsort(at_best, kind="stable") if at_best[i] < RELIABLE]
     worst = WorstCharacter(never[0], None, None) if never or rest is None else rest
 
@@ -161,7 +170,7 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
         merges=merges,
         lookalikes=_lookalikes(scene, large) if settings.unfamiliar else [],
         familiar_fonts=scene.familiar_names(),
-        curve=accuracy_curve(scene, anchor_arcmin, rest.size if rest else None),
+        curve=curve,
         size_rules=size_rules(font, settings),
         extrapolation=settings.extrapolation(),
         notes=scene.notes(),
@@ -208,20 +217,14 @@ def _lookalikes(scene: Scene, large: Confusions) -> list[Lookalike]:
     return sorted(found, key=lambda f: (f.symbol.lower() == f.read_as.lower(), -f.probability))
 
 
-def accuracy_curve(scene: Scene, anchor_arcmin: float, top: Size | None) -> list[CurvePoint]:
-    """Accuracy from near chance to past the size at which everything is read, if that is near."""
-    largest = min(max(2 * anchor_arcmin, 1.2 * top.em_arcmin if top else 0), 5 * anchor_arcmin)
-    sizes = anchor_arcmin * np.geomspace(0.5, 1.4, 9)
-    sizes = np.append(sizes, np.geomspace(sizes[-1], largest, 4)[1:])
-    points = []
-    for size in sizes[sizes <= LARGEST_ARCMIN].tolist():
+def _curve(scene: Scene, sizes_arcmin: Floats) -> list[CurvePoint]:
+    def point(size: float) -> CurvePoint:
         found = scene.confusions(size, scene.trials // 4)
-        points.append(
-            CurvePoint(
-                scene.settings.size(scene.face.info, size),
-                found.accuracy,
-                found.accuracy_se,
-                float(found.probabilities.diagonal().min()),
-            )
+        return CurvePoint(
+            scene.settings.size(scene.face.info, size),
+            found.accuracy,
+            found.accuracy_se,
+            float(found.probabilities.diagonal().min()),
         )
-    return points
+
+    return scene.map(point, sizes_arcmin[sizes_arcmin <= LARGEST_ARCMIN].tolist())

@@ -12,7 +12,7 @@ from legibility.files import StrPath
 from legibility.fonts.face import Face
 from legibility.fonts.opening import Typeface, open_typeface
 from legibility.fonts.styles import all_styles
-from legibility.observer.threads import own_threads, thread_map
+from legibility.observer.threads import own_threads
 from legibility.studies.analyze import Analysis, analyze_scene
 from legibility.studies.options import Options
 from legibility.studies.pairs import PairChange, pair_changes, ranked_pairs
@@ -103,7 +103,7 @@ def compare(
         fixed = settings.display.ppi and face.info.strike_px
         size_mm = settings.size_mm and settings.size_mm * (1 if fixed else spans[0] / span)
         scenes.append(Scene(face, symbols, replace(settings, size_mm=size_mm)))
-    analyses = thread_map(lambda scene: analyze_scene(scene, pictured=False), scenes)
+    analyses = scenes[0].map(lambda scene: analyze_scene(scene, pictured=False), scenes)
     analyses = [replace(a, name=n) for a, n in zip(analyses, _names(faces), strict=True)]
 
     def badness(i: int) -> tuple[float, float]:

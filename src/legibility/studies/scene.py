@@ -14,9 +14,11 @@ from legibility.fonts.ink import Ink
 from legibility.fonts.opening import Typeface
 from legibility.fonts.symbols import graphemes
 from legibility.models.base import SIZE_LIMITS_ARCMIN, Sight
+from legibility.observer.decision import MANY_SYMBOLS
 from legibility.observer.engine import Observer
 from legibility.observer.search import Estimate, crossing
 from legibility.observer.tally import Confusions
+from legibility.observer.threads import Item, Result, thread_map
 from legibility.studies.familiar import FamiliarFonts
 from legibility.studies.settings import Settings, Size
 from legibility.vision import pictures, units
@@ -88,13 +90,12 @@ class Scene:
 
     def confusions(self, em_arcmin: float, trials: int | None = None) -> Confusions:
         key = em_arcmin, trials or self.trials
-        if key not in self._confusions:
+        if not (found := self._confusions.get(key)):
             if len(self._confusions) * len(self.symbols) ** 2 > 2**23:
-                self._confusions.pop(next(iter(self._confusions)))
-            self._confusions[key] = self.observer(em_arcmin).confusions(
-                1.0, key[1], self.settings.seed
-            )
-        return self._confusions[key]
+                self._confusions.clear()
+            found = self.observer(em_arcmin).confusions(1.0, key[1], self.settings.seed)
+            self._confusions[key] = found
+        return found
 
     def threshold(self) -> Size | None:
         """The smallest size at which the set reaches the criterion."""
@@ -125,6 +126,12 @@ class Scene:
             if measure(self.confusions(em_arcmin))[0] >= criterion:
                 return self.settings.size(self.face.info, em_arcmin, found.relative_se)
         return None
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Work on scenes like this one: side by side, unless each needs much memory."""
+        if sum(map(len, self.symbols)) > MANY_SYMBOLS or self.settings.unfamiliar:
+            return [work(item) for item in items]
+        return thread_map(work, items)
 
     def notes(self) -> list[str]:
         """What a reader of any result should know about these symbols."""

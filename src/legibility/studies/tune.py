@@ -12,7 +12,7 @@ from legibility.files import StrPath
 from legibility.fonts.face import Face
 from legibility.fonts.opening import open_font
 from legibility.fonts.spec import FontSpec
-from legibility.observer.threads import own_threads, thread_map
+from legibility.observer.threads import own_threads
 from legibility.studies.analyze import Analysis, analyze_scene
 from legibility.studies.compare import Difference, difference
 from legibility.studies.options import Options
@@ -111,7 +111,7 @@ def tune(font: StrPath | None = None, **options: Any) -> Tuning:
             for tag, values in axes.items()
             for value in values
         }
-        costs = dict(zip(moves, thread_map(cost, list(moves.values())), strict=True))
+        costs = dict(zip(moves, first.map(cost, list(moves.values())), strict=True))
         name = min(costs, key=costs.__getitem__, default=None)
         if name is None or costs[name] > cost(best) - _WORTHWHILE:
             break
@@ -121,7 +121,7 @@ def tune(font: StrPath | None = None, **options: Any) -> Tuning:
     last = scene(best)
     assert isinstance(last.face, Face)
     weights = axes.get("wght", [])
-    thresholds = thread_map(lambda w: scene(_with_axis(best, "wght", w)).threshold(), weights)
+    thresholds = first.map(lambda w: scene(_with_axis(best, "wght", w)).threshold(), weights)
     location = last.face.info.axes
     moved = {
         t: v
