@@ -1,5 +1,6 @@
 """Parse the command line, call one study, and hand its result to a report."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -50,4 +51,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    sys.exit(run())
+    # Collecting among the imports, while loading them and at exit, would cost a tenth of a run.
+    gc.set_threshold(50_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)
