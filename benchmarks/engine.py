@@ -17,23 +17,31 @@ LETTERS = lg.capitals()
 def baseline_trial(uncertainty):
     """Its cost is the same for every trial, so a short run is scaled up."""
     with threadpool_limits(1):
-        return seconds(lambda: batched_fft(LETTERS, 2.5, uncertainty, NOISE, 128)) / (26 * 128)
+        return seconds(lambda: batched_fft(LETTERS, 2.5, uncertainty, NOISE, 128), 1) / (26 * 128)
 
 
 def engine(_):
     def run(uncertainty, threads, trials=TRIALS, noise=NOISE):
         with threadpool_limits(threads):
             return seconds(
-                lambda: lg.IdealObserver(LETTERS, 2.5, uncertainty).confusions(noise, trials), 7
+                lambda: lg.IdealObserver(LETTERS, 2.5, uncertainty).confusions(noise, trials),
+                5 if uncertainty < 2 else 1,
             )
 
     for uncertainty, target in (0, 2000), (1, 1000), (4, 100), (np.inf, 100):
-        alone, baseline = run(uncertainty, 1), baseline_trial(uncertainty) * 26 * TRIALS
-        row(
-            f"u = {uncertainty}: times faster than batched FFT",
-            f"{baseline / alone:,.0f}",
-            f"≥ {target:,}",
-        )
+        turns = [  # by turns, since a machine's speed drifts
+            [
+                baseline_trial(uncertainty) * 26 * TRIALS,
+                *(run(uncertainty, 1, noise=noise) for noise in (NOISE / 2, NOISE, 2 * NOISE)),
+                run(uncertainty, 2),
+                *(run(uncertainty, threads, 10 * TRIALS) for threads in (1, 2)),
+            ]
+            for _ in range(7)
+        ]
+        baseline, low, alone, high, both, long_alone, long_both = np.min(turns, 0)
+        name = f"u = {uncertainty}: times faster than batched FFT"
+        row(name, f"{baseline / alone:,.0f}", f"≥ {target:,}")
+        row("  at half the noise; at twice", f"{baseline / low:,.0f}; {baseline / high:,.0f}")
         found = lg.IdealObserver(LETTERS, 2.5, uncertainty).confusions(NOISE, TRIALS)
         binomial = found.accuracy * (1 - found.accuracy) / (26 * TRIALS)
         row(
@@ -41,13 +49,8 @@ def engine(_):
             f"{found.accuracy_se**2 / binomial:.1f}",
         )
         row(
-            "  times faster at twice the noise",
-            f"{baseline / run(uncertainty, 1, noise=2 * NOISE):,.0f}",
-        )
-        long = run(uncertainty, 1, 10 * TRIALS) / run(uncertainty, 2, 10 * TRIALS)
-        row(
             "  two cores over one; with ten times the trials",
-            f"{alone / run(uncertainty, 2):.2f}; {long:.2f}",
+            f"{alone / both:.2f}; {long_alone / long_both:.2f}",
             "≥ 1.6",
         )
 

@@ -1,11 +1,18 @@
 """Timing, and the printing of ratios."""
 
+import contextlib
 import functools
 import subprocess
 import sys
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
+import numpy as np
+import psutil
+
+CJK = "Noto Sans CJK JP"
 LEGIBILITY = [sys.executable, "-m", "legibility"]
 
 
@@ -20,25 +27,59 @@ def seconds(work, repeats=3):
     return min(once() for _ in range(repeats))
 
 
-# A child's peak memory starts at its parent's, so a small go-between launches each command.
-_LAUNCHER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-"""
+def _resident_mb(parent):
+    """Of a process and all its descendants. Pages that they share are counted in each."""
+    with contextlib.suppress(psutil.Error):
+        return sum(p.memory_info().rss for p in [parent, *parent.children(recursive=True)]) / 2**20
+    return 0
 
 
-def process(*command, repeats=3, cwd=None):
-    """Seconds, and the peak memory in MB of its largest process."""
-    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
-    runs = [subprocess.check_output(launch, cwd=cwd).split() for _ in range(repeats)]
-    return min(float(run[0]) for run in runs), max(float(run[1]) for run in runs)
+def process(*command, repeats=3):
+    """The least seconds of a few runs, and the peak memory in MB, sampled every 50 ms."""
+    peak = 0
+
+    def run():
+        nonlocal peak
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+        with psutil.Popen(list(map(str, command)), **pipes) as child:
+            finished = waiter.submit(child.communicate)
+            while not wait([finished], 0.05).done:
+                peak = max(peak, _resident_mb(child))
+        if child.returncode:
+            raise RuntimeError(finished.result()[1])
+
+    with ThreadPoolExecutor(1) as waiter:
+        return seconds(run, repeats), peak
 
 
 @functools.cache
 def import_floor():
     return process(sys.executable, "-c", "import numpy, scipy.fft", repeats=7)[0]
+
+
+def floors(*times):
+    return "; ".join(f"{t / import_floor():.{1 if t > import_floor() else 2}f}" for t in times)
+
+
+def interfaces(name, function, command, arguments, options, target=""):
+    """A row for one feature: through the API, as a command that writes its page, and the peak."""
+    words = [*command.split(), *arguments]
+    for key, value in options.items():
+        flag = f"-{key}" if len(key) == 1 else f"--{key}"
+        words += [flag] if value is True else [flag, *np.atleast_1d(value)]
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        wall, peak = process(*LEGIBILITY, *words, "--html", "page.html", repeats=1)
+        repeats = 3 if wall < 20 * import_floor() else 1
+        if repeats > 1:
+            more = ["--overwrite"] * (command == "reader train")
+            wall = min(wall, process(*LEGIBILITY, *words, *more, "--html", "page.html")[0])
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        api = seconds(lambda: function(*arguments, **options), repeats)
+    row(name, f"{floors(api, wall)}; {peak:.0f} MB", target)
+
+
+def han(count):
+    return "".join(map(chr, range(0x4E00, 0x4E00 + count)))
 
 
 def row(name, figure, target=""):

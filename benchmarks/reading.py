@@ -1,12 +1,14 @@
 """The reader against eager PyTorch with a DataLoader, on one thread each."""
 
+import contextlib
 import difflib
+import re
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import torch
-from measure import LEGIBILITY, import_floor, process, row, seconds
+from measure import LEGIBILITY, floors, interfaces, latin_fonts, process, row, seconds
 from PIL import Image, ImageDraw, ImageFont
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
@@ -15,6 +17,7 @@ import legibility as lg
 from legibility.reader import materials, training
 from legibility.reader.fields import Fields
 from legibility.reader.network import Design
+from legibility.reader.storage import Reader
 from legibility.reader.text import load_text
 
 BASELINE_SAMPLES = 45_000
@@ -35,20 +38,25 @@ def baseline_seconds(fields, classes):
             loss.backward()
             optimizer.step()
 
-    return seconds(epoch, 2)
+    return seconds(epoch, 1)
 
 
 def reader(text):
+    threads = torch.get_num_threads()
     torch.set_num_threads(1)
     classes, _, made = materials.corpus(load_text(text), materials.PAPER_FONTS)
     rng, design = np.random.default_rng(0), Design()
     lessons, test, exam = (
         Fields(made, made.mixed(made.word_starts(s), None, rng), design) for s in range(3)
     )
-    baseline, runs = baseline_seconds(lessons, len(classes)), []
-    ours = seconds(
-        lambda: runs.append(training.train(design, len(classes), lessons, test, len(runs)))
-    )
+    runs, times = [], []
+    for seed in range(3):  # by turns, since a machine's speed drifts
+        ours = seconds(
+            lambda: runs.append(training.train(design, len(classes), lessons, test, seed)), 1
+        )
+        times.append((ours, baseline_seconds(lessons, len(classes))))
+    torch.set_num_threads(threads)
+    ours, baseline = np.min(times, 0)
     scores = [training.Accuracy.of(training.marks(network, exam)).field for network, _ in runs]
     speed = runs[0][1].samples / ours / (BASELINE_SAMPLES / baseline)
     precision = str(training.fast_precision(torch.device("cpu"))).removeprefix("torch.")
@@ -60,39 +68,58 @@ def reader(text):
     )
     row("  its time, over the baseline's for 45,000 samples", f"{ours / baseline:.2f}", "≤ 1")
 
-    trained = []
-    took = seconds(lambda: trained.append(lg.train_reader(text=text).reader), 1)
-    row("reader train, in import floors", f"{took / import_floor():.0f}")
-    (model,), wrong, total = trained, 0, 0
+
+def _line(model, font, text, size, path):
+    drawn = ImageFont.truetype(model.settings.font_info[font].path, size)
+    image = Image.new("L", (int(drawn.getlength(text)) + 40, 2 * size), 255)
+    ImageDraw.Draw(image).text((13, 5), text, font=drawn)
+    image.save(path)
+    return path
+
+
+def reading(text):
+    """The reader's commands, in import floors."""
+    source, fonts = {"text": Path(text).absolute()} if text else {}, latin_fonts()
+    classes, _, made = materials.corpus(load_text(text), materials.PAPER_FONTS)
     lines = [line for line in made.lines if line.split == materials.VALIDATION]
+    for samples in 2000, 20_000:
+        options = {**source, "samples": samples}
+        name = f"reader train, {samples:,} samples"
+        interfaces(name, lg.train_reader, "reader train", fonts[15:16], options)
     with tempfile.TemporaryDirectory() as folder:
-        path, took = Path(folder, "line.png"), 0
+        saved, image, words = (Path(folder, name) for name in ("r.safetensors", "l.png", "w.txt"))
+        took = seconds(lambda: lg.train_reader(out=saved, **source), 1)
+        row("reader train, the default, by API", floors(took))
+        model, rng, wrong, total = Reader.load(saved), np.random.default_rng(0), 0, 0
         for line in lines:
-            size = int(rng.integers(16, 73))
-            font = ImageFont.truetype(model.settings.font_info[line.font].path, size)
-            image = Image.new("L", (int(font.getlength(line.text)) + 40, 2 * size), 255)
-            ImageDraw.Draw(image).text((13, 5), line.text, font=font)
-            image.save(path)
-            read = []
-            took += seconds(lambda: read.append(lg.read_line(model, path).text), 1)
-            wanted = classes.decode(classes.encode(line.text))
-            edits = difflib.SequenceMatcher(None, read[0], wanted, False).get_opcodes()
+            _line(model, line.font, line.text, int(rng.integers(16, 73)), image)
+            read, wanted = (
+                lg.read_line(model, image).text,
+                classes.decode(classes.encode(line.text)),
+            )
+            edits = difflib.SequenceMatcher(None, read, wanted, False).get_opcodes()
             wrong += sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
             total += len(wanted)
-        row(
-            f"reader read: {len(lines)} held-out lines from Pillow, 16–72 px",
-            f"{1 - wrong / total:.2%} right",
-            "≥ 99%",
-        )
-        row("  a line, in import floors", f"{took / len(lines) / import_floor():.1f}")
-        for count in 30, 300:
-            took = seconds(lambda: lg.probe_reader(model, {"": ["word"] * count}), 1)
-            row(f"reader probe, {count} words, in import floors", f"{took / import_floor():.1f}")
-        source = ["--text", Path(text).absolute()] if text else []
-        wall, peak = process(
-            *LEGIBILITY, "reproduce", "martin", "--quick", *source, repeats=1, cwd=folder
-        )
-    row(
-        "reproduce martin --quick, in import floors",
-        f"{wall / import_floor():.0f}; {peak:.0f} MB a process",
-    )
+        name = f"reader read, {len(lines)} held-out lines from Pillow, 16–72 px"
+        row(name, f"{1 - wrong / total:.2%} right", "≥ 99%")
+
+        prose = " ".join(line.text for line in lines)
+        for count in 1, 10:
+            _line(model, 0, prose[: 40 * count], 20, image)
+            name = f"reader read, {40 * count} characters"
+            interfaces(name, lg.read_line, "reader read", [saved, image], {})
+            words.write_text("\n".join(re.findall("[a-z]{4,}", prose)[: 30 * count]))
+            name = f"reader probe, {30 * count} words"
+            interfaces(name, lg.probe_reader, "reader probe", [saved, words], {})
+    for count in 2, 6:
+        name, ranked = f"reader compare, {count} fonts", lambda *f, **o: lg.compare_reading(f, **o)
+        interfaces(name, ranked, "reader compare", fonts[16 : 16 + count], source)
+    options = {**source, "quick": True}
+    interfaces("reproduce martin --quick", lg.reproduce_martin, "reproduce martin", [], options)
+
+
+def martin(text):
+    source = ["--text", Path(text).absolute()] if text else []
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        wall, peak = process(*LEGIBILITY, "reproduce", "martin", "--workers=2", *source, repeats=1)
+    row("The modern grid, two workers", f"{floors(wall)}; {peak:.0f} MB", "< 2 GB")

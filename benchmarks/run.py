@@ -1,16 +1,21 @@
-"""Time every feature. Run it on a quiet machine, with the fonts that `.ci/run` installs."""
+"""Time every feature. Run it on a quiet machine, with the fonts that `.ci/run` installs.
+
+A row of three figures is the API's time, the command's time, and the command's peak memory.
+"""
 
 import argparse
 
+import browser
 import engine
-import interfaces
 import reading
+import studies
+from measure import import_floor
 
 PARTS = {
     part.__name__: part
     for part in (
-        *(interfaces.studies, interfaces.studio, interfaces.survey),
-        *(engine.engine, engine.psychophysics, reading.reader),
+        *(studies.studies, studies.survey, studies.research, browser.browser),
+        *(engine.engine, engine.psychophysics, reading.reader, reading.reading, reading.martin),
     )
 }
 
@@ -20,5 +25,6 @@ if __name__ == "__main__":
     parser.add_argument("--text", help="for the reader; by default Oz is downloaded")
     arguments = parser.parse_args()
     for name in arguments.only:
-        print(name)
+        import_floor.cache_clear()
+        print(f"{name} (the import floor is {import_floor():.2f} s)")
         PARTS[name](arguments.text)

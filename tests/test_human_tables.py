@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import legibility as lg
+from legibility.psychophysics.tables import read_ratings
 from legibility.report.saving import as_csv
 from legibility.spreadsheets import read_rows
 
@@ -164,3 +165,12 @@ def test_real_people():
     assert result.participants[0].accuracy == pytest.approx(0.73, abs=0.01)
     assert max(cell.correlations.off_diagonal_unbiased for cell in result.grid) > 0.4
     assert "overlap model" in lg.summary(result)
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "NaN", "-"])
+def test_unrated_pairs_as_programs_write_them(tmp_path, gap):
+    rows = ",a,NA,-", "a,{0},{0},{0}", "NA,1,{0},{0}", "-,2,3,{0}"
+    (path := tmp_path / "r.csv").write_text("\n".join(rows).format(gap))
+    table = read_ratings(path)
+    assert table.symbols == ("a", "NA", "-")
+    np.testing.assert_equal(table.values, [[np.nan, 1, 2], [1, np.nan, 3], [2, 3, np.nan]])

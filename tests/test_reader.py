@@ -15,6 +15,7 @@ from legibility.papers import martin
 from legibility.reader import materials, text, training, wordlists
 from legibility.reader.fields import Degradation, Fields
 from legibility.reader.network import Design, Network
+from legibility.studies.reading.probe import read_word_lists
 
 FONT = "DejaVu Sans"
 
@@ -98,6 +99,8 @@ def test_gutenberg_wrapping_and_line_ends_are_dropped(tmp_path):
         "\ufeff" + wrapped.format(body.replace(", ", ",\r\n\r\n"))
     )
     assert text.load_text(path) == body
+    path.write_bytes(path.read_bytes().replace(b"\n", b""))
+    assert text.load_text(path) == body
 
 
 def test_pages_are_split_evenly_and_windows_are_centred():
@@ -176,6 +179,17 @@ def test_the_read_command_prints_the_text(trained, run, tmp_path):
     assert "data:image/png" in (tmp_path / "r.html").read_text()
     Image.new("L", (200, 30), 255).save(image)
     assert "blank" in run("reader", "read", trained.path, image).refusal
+
+
+def test_conditions_as_people_type_them(tmp_path):
+    (path := tmp_path / "w.csv").write_text(
+        "Word;Condition\nab;Rare\ncd;RARE.\nef;é1x\ngh;e\u03011x\nij;A\nkl;a\n", "utf-8"
+    )
+    expected = {"Rare": ["ab", "cd"], "é1x": ["ef", "gh"], "A": ["ij"], "a": ["kl"]}
+    assert read_word_lists(path) == expected
+    path.write_text("word,condition\nab,rare\ncd,\nef,common\n")
+    with pytest.raises(lg.InputError, match="row 3: the condition is blank"):
+        read_word_lists(path)
 
 
 def test_probes_by_item_and_letter(trained, run, tmp_path):

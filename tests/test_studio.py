@@ -1,10 +1,12 @@
 import shlex
 import socket
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import fontkit
 import httpx
+import psutil
 import pytest
 from playwright.sync_api import expect
 from webkit import accessibility_faults, chromium, served
@@ -153,6 +155,26 @@ def test_the_server_admits_only_its_own_page(url):
         head = f"POST {address.path}upload?name=a HTTP/1.1\r\nHost: {address.netloc}\r\n"
         connection.sendall(f"{head}Content-Length: {10**10}\r\n\r\n".encode())
         assert b" 413 " in connection.recv(99)
+
+
+def test_a_crash_fails_that_request_alone():
+    question = {"font": 0, "controls": {"size": "9px", "chars": "abc"}}
+    with (
+        served("studio") as (address, server),
+        httpx.Client(base_url=address, trust_env=False, timeout=30) as client,
+        ThreadPoolExecutor(1) as asker,
+    ):
+        expected = client.post("refined", json=question).json()
+        workers = psutil.Process(server.pid).children()
+        for worker in workers:
+            worker.suspend()
+        answer = asker.submit(client.post, "refined", json=question)
+        assert not wait([answer], 2).done
+        assert client.get("fonts").status_code == 200
+        for worker in workers:
+            worker.kill()
+        assert "crashed" in answer.result().json()["error"]
+        assert client.post("refined", json=question).json() == expected
 
 
 def test_a_page_cannot_name_a_file(url, saved, tmp_path):

@@ -1,3 +1,3 @@
 """The release number, which every result records."""
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"

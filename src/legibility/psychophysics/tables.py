@@ -15,6 +15,7 @@ from legibility.spreadsheets import Row, as_number, read_rows
 
 MAX_LABELS = 500
 _TOTALS = {"total", "totals", "sum", "grand total", "n trials"}
+_UNRATED = {"na", "n/a", "#n/a", "nan", "-", "–", "—"}
 _COUNTS = "count", "counts", "freq", "frequency", "n"
 _TRIAL_COLUMNS = {
     "presented": {"presented", "stimulus", "shown", "target", "letter", "symbol"},
@@ -170,11 +171,17 @@ def _is_remarks(body: list[Row], column: int) -> bool:
     return bool(cells) and not any(re.fullmatch(r"[\d\W]+(e.\d+)?", cell) for cell in cells)
 
 
+def _rating(cell: str) -> str:
+    return "" if cell.casefold() in _UNRATED else cell
+
+
 def _square(path: str, rows: list[Row], confusions: bool) -> SymbolTable:
     start = _header(path, rows)
     header, body = rows[start], rows[start + 1 :]
     while len(body) > 1 and _is_note(body[-1].cells[0]) and body[-1].cells[0] not in header.cells:
         body.pop()
+    if not confusions:
+        body = [row._replace(cells=[row.cells[0], *map(_rating, row.cells[1:])]) for row in body]
     labels = header.cells
     if len(labels) > 2 and _is_remarks(body, len(labels) - 1):
         labels = labels[:-1]

@@ -42,7 +42,7 @@ def oz_path() -> str:
 
 def load_text(path: StrPath | None) -> str:
     """The first 160,000 characters as one line, without Project Gutenberg's header and footer."""
-    text = read_text(oz_path() if path is None else path, most_mb=64)
+    text = read_text(oz_path() if path is None else path, most_mb=64).replace("\r", "\n")
     marker = r"^\W*{} of (?:th\w+ )?project gutenberg.*$"
     flags = re.IGNORECASE | re.MULTILINE
     text = re.split(marker.format("start"), text, maxsplit=1, flags=flags)[-1]

@@ -1,6 +1,7 @@
 """How well does a reader name these words, letter by letter?"""
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,11 +83,16 @@ def read_word_lists(path: StrPath) -> dict[str, list[str]]:
             raise InputError(f"{path} has several columns; head the one with the words `word`")
         cells = [cell for row in rows for cell in row.cells if cell]
         return {name: cells[cells[0].casefold() in ("word", "words", "item", "items") :]}
-    for number, record in records:
-        if not record["word"]:
-            raise InputError(f"{path}, row {number}: the word is blank")
-        group = next(filter(None, map(record.get, _GROUP_COLUMNS)), name)
-        lists.setdefault(group, []).append(record["word"])
+    groups = [next(filter(None, map(record.get, _GROUP_COLUMNS)), "") for _, record in records]
+    spellings: dict[str, str] = {}
+    grouped = any(groups)
+    for (number, record), group in zip(records, groups, strict=True):
+        if not record["word"] or (grouped and not group):
+            blank = "condition" if record["word"] else "word"
+            raise InputError(f"{path}, row {number}: the {blank} is blank")
+        # `Rare` is `rare`, but `A` and `a` may well be two conditions.
+        key = unicodedata.normalize("NFKC", group).casefold().rstrip(".") if group[2:] else group
+        lists.setdefault(spellings.setdefault(key, group or name), []).append(record["word"])
     return lists
 
 

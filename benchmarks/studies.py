@@ -1,0 +1,100 @@
+"""Each study through the API and the command line. Times are in import floors."""
+
+import itertools
+import string
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from measure import CJK, LEGIBILITY, floors, han, interfaces, latin_fonts, process, row, seconds
+
+import legibility as lg
+from legibility.fonts.opening import open_font
+from legibility.fonts.spec import FontSpec
+
+EUROPEAN = "latin+greek+cyrillic"
+
+
+def studies(_):
+    fonts = latin_fonts()
+    words = ["".join(letters) for letters in itertools.product(*["aemnrl"] * 4)]
+    for name, sources, options, target in [
+        ("analyze, 5 symbols", fonts[3:4], {"chars": "Il1O0"}, ""),
+        ("analyze, 62", ["Inter"], {"size": "12px"}, "≤ 6, < 500 MB"),
+        ("analyze, 62, another font", fonts[9:10], {"size": "12px"}, "≤ 6"),
+        ("analyze, 62, ideal model", ["Inter"], {"model": "ideal"}, "≤ 6"),
+        ("analyze, 62, on a pixel grid", fonts[5:6], {"size": "9px", "ppi": 96}, ""),
+        ("analyze, 62, unfamiliar", fonts[6:7], {"unfamiliar": True}, ""),
+        ("analyze, 20 words", fonts[8:9], {"symbols": ",".join(words[:20])}, ""),
+        ("analyze, 200 words", fonts[8:9], {"symbols": ",".join(words[:200])}, ""),
+        ("analyze, 620", [CJK], {"chars": han(620)}, ""),
+        ("analyze, 2,000", [CJK], {"chars": han(2000)}, "≤ 400, < 2 GB"),
+        ("compare, 2 fonts", fonts[:2], {}, ""),
+        ("compare, 20", fonts[:20], {}, "≤ 30"),
+        ("tune, 10 digits", ["Fira Code"], {"set": "digits"}, ""),
+        ("tune, 62", ["Inter"], {}, ""),
+        ("tune, three scripts", ["Inter"], {"set": EUROPEAN}, ""),
+        ("alphabet, 32 of 62", fonts[7:8], {"n": 32}, ""),
+        ("alphabet, 32 of 620", [CJK], {"n": 32, "chars": han(620)}, ""),
+        ("check, 62", ["B612"], {}, ""),
+        ("check, 620", [CJK], {"chars": han(620)}, ""),
+    ]:
+        study = name.partition(",")[0]
+        interfaces(name, getattr(lg, study), study, sources, options, target)
+
+
+def library(folder, count):
+    """Copies differ in their trailing bytes, so that each is worked out anew."""
+    fonts = Path(tempfile.mkdtemp(dir=folder))
+    for i, source in zip(range(count), itertools.cycle(latin_fonts())):
+        (fonts / f"{i}{source.suffix}").write_bytes(source.read_bytes() + bytes(i))
+    return fonts
+
+
+def survey(_):
+    with tempfile.TemporaryDirectory() as folder:
+
+        def timed(count, workers):
+            fonts = library(folder, count)
+            command = *LEGIBILITY, "survey", fonts, "--out", fonts / "out", "--workers", workers
+            return process(*command, repeats=1)
+
+        (few, few_peak), (alone, _), (both, peak) = timed(30, 2), timed(300, 1), timed(300, 2)
+        fonts = library(folder, 30)
+        api = seconds(lambda: lg.survey(fonts, workers=2), 1)
+    row(
+        "A face, two workers: of 30 by API; of 30; of 300",
+        floors(api / 30, few / 30, both / 300),
+        "≤ 1",
+    )
+    row("Two workers over one", f"{alone / both:.2f}", "≥ 1.7")
+    row("Peak memory: 30 faces; 300", f"{few_peak:.0f} MB; {peak:.0f} MB", "flat")
+
+
+def _simulated_observers(folder, font, symbols, count):
+    """Files in the form of people's confusions, and their description."""
+    folder, tables = Path(tempfile.mkdtemp(dir=folder)), []
+    images = np.pad(open_font(FontSpec(font)).render(symbols, 13).images[:, 0], [(0,), (6,), (6,)])
+    for seed in range(count):
+        found = lg.IdealObserver(images).confusions(0.35, 200, seed).probabilities
+        rows = [["", *symbols], *([s, *map(str, p)] for s, p in zip(symbols, found, strict=True))]
+        tables.append(folder / f"{seed}.csv")
+        tables[-1].write_text("\n".join(map(",".join, rows)))
+    entries = (f'[[data]]\nkind="confusions"\nfile="{t.name}"\nfont="{font}"\n' for t in tables)
+    (folder / "data.toml").write_text("".join(entries))
+    return tables
+
+
+def research(_):
+    font, paper = str(latin_fonts()[13]), "reproduce watson-fitzhugh"
+    for trials in 1000, 10_000:
+        name = f"{paper}, {trials:,} trials"
+        interfaces(name, lg.reproduce_watson_fitzhugh, paper, [], {"trials": trials})
+    with tempfile.TemporaryDirectory() as folder:
+        for count in 1, 10:
+            tables = _simulated_observers(folder, font, string.ascii_uppercase, count)
+            options = {"font": font, "human": tables}
+            interfaces(
+                f"  with {count} observers", lg.reproduce_watson_fitzhugh, paper, [], options
+            )
+            interfaces(f"validate, {count} sets", lg.validate, "validate", [tables[0].parent], {})
