@@ -1,5 +1,7 @@
 import csv
 import math
+import subprocess
+import sys
 from string import ascii_uppercase
 
 import fontkit
@@ -18,6 +20,28 @@ LETTERS = "HEFLOTI"
 
 def confusion(result, a, b):
     return next(pair.confusion for pair in result.pairs if {pair.a, pair.b} == {a, b})
+
+
+def test_a_symbol_that_levels_off_near_99_percent_does_not_leave_the_answer_to_the_seed():
+    installed("Inter")
+    found = [lg.analyze("Inter", chars="Il1O0abc", seed=seed) for seed in range(4)]
+    assert {frozenset(one.never_reliable) for one in found} == {frozenset("Il")}
+    sizes = [one.worst_of_the_rest.size.em_pt for one in found]
+    assert max(sizes) < 1.05 * min(sizes)
+
+
+def test_a_closed_pipe_loses_no_file(tmp_path):
+    paths = "--html", tmp_path / "a.html", "--csv", tmp_path / "a.csv"
+    command = [sys.executable, "-u", "-m", "legibility", "analyze", "--chars", "abc", *paths]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    assert paths[1].exists() and paths[3].exists()
+
+
+def test_black_on_black_is_named_as_the_cause():
+    found = lg.analyze(background="black", chars="abc")
+    assert found.threshold is None
+    assert "as light as its background" in lg.summary(found)
 
 
 def test_json_has_the_public_keys(run):

@@ -15,6 +15,7 @@ import legibility as lg
 from legibility.fonts.locate import bundled_folder
 from legibility.studies.alphabet import least_confusable
 from legibility.studies.analyze import open_scene
+from legibility.studies.options import Options
 
 CHARS = ["--chars", "HEFLOTI"]
 TWINS = {
@@ -345,3 +346,12 @@ class TestRealComplaints:
         assert tight.threshold.em_arcmin > loose.threshold.em_arcmin
         merge = lg.analyze(font, set="lower").merges[0]
         assert (merge.letters, merge.looks_like) == ("rn", "m")
+
+
+def test_a_narrow_miss_fails_and_a_limit_that_is_just_met_passes():
+    scene = {"set": "upper", "size": "8px"}
+    truth = open_scene(None, Options(**scene))
+    worst = truth.confusions(truth.settings.em_arcmin, 500_000).probabilities.diagonal().min()
+    assert 0.5 < worst < 0.98
+    assert not lg.check(min_symbol_accuracy=worst + 0.02, **scene)
+    assert all(lg.check(min_symbol_accuracy=worst, seed=seed, **scene) for seed in (1, 2))

@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from legibility.errors import InputError
 from legibility.files import protecting_inputs
@@ -20,15 +20,20 @@ app = App(
     result_action="return_value",
 )
 # Each module loads only when one of its commands is run.
-for _module, _names in {
-    "fonts": ["analyze", "compare", "tune", "alphabet", "check"],
-    "survey": ["survey"],
-    "papers": ["validate", "reproduce"],
-    "reader": ["reader"],
-    "web": ["studio", "experiment"],
+for _path, _help in {
+    "fonts:analyze": "How small a font can get, and which characters fail first.",
+    "fonts:compare": "Rank fonts, or see whether an edit helped.",
+    "fonts:tune": "Find the features and axis values that read best.",
+    "fonts:alphabet": "Choose the least confusable characters for codes.",
+    "fonts:check": "A gate for CI: limits, and regressions from a baseline.",
+    "survey:survey": "Rank every face under a folder.",
+    "papers:validate": "Score the models on human data.",
+    "papers:reproduce": "Rerun one of the two papers.",
+    "reader:reader": "Train Martin's reading network, and put questions to it.",
+    "web:studio": "Work on fonts in the browser.",
+    "web:experiment": "Measure a person's threshold and confusions.",
 }.items():
-    for _name in _names:
-        app.command(f"legibility.cli.{_module}:{_name}", name=_name)
+    app.command(f"legibility.cli.{_path}", name=_path.partition(":")[2], help=_help)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -39,7 +44,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except (InputError, CycloptsError) as error:
         from legibility.report.terminal import printable
 
-        print(f"legibility: {printable(' '.join(str(error).split()))}", file=sys.stderr)
+        hint = " Put a name with spaces in quotes." * isinstance(error, UnusedCliTokensError)
+        print(f"legibility: {printable(' '.join(str(error).split()))}{hint}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

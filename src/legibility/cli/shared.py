@@ -25,20 +25,25 @@ class Outputs:
     def deliver(
         self, result: Result, usual_page: str | None = None, text: str | None = None
     ) -> None:
-        """Print first, so that a path that can't be written loses nothing.
+        """A path that can't be written doesn't lose the summary, nor a closed pipe the files.
 
         `usual_page` is written when no other output was asked for. `text` replaces the summary.
         """
-        if self.json:
-            print(output.to_json(result))
-        elif text is not None:
-            print(text)
-        else:
-            print(output.summary(result, styled=sys.stdout.isatty()), end="")
         page = self.html or (None if self.json or self.csv else usual_page)
-        for path, write in (page, output.to_html), (self.csv, output.to_csv):
-            if path is not None:
-                write(result, path)
+        written = []
+        try:
+            for path, write in (page, output.to_html), (self.csv, output.to_csv):
+                if path is not None:
+                    write(result, path)
+                    written.append(path)
+        finally:
+            if self.json:
+                print(output.to_json(result))
+            elif text is not None:
+                print(text)
+            else:
+                print(output.summary(result, styled=sys.stdout.isatty()), end="")
+            for path in written:
                 print(f"Wrote {path}", file=sys.stderr)
 
 

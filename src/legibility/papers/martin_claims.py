@@ -54,16 +54,16 @@ def claims(results: list[NetworkResult]) -> list[Claim]:
         return values(measure, window="scanning", **wanted)
 
     for text, name, measure, (more, less) in (
-        ("More letters lower training accuracy", "points, 1 less 4 letters", training, (1, 4)),
-        ("More letters need more training", "epochs, 4 less 1 letter", epochs, (4, 1)),
-        ("More letters generalize worse", "points, 1 less 4 letters", validation, (1, 4)),
+        ("More letters lower training accuracy", "points, 1 letter minus 4", training, (1, 4)),
+        ("More letters need more training", "epochs, 4 letters minus 1", epochs, (4, 1)),
+        ("More letters generalize worse", "points, 1 letter minus 4", validation, (1, 4)),
     ):
         claim(1, text, name, scanning(measure, letters=more), scanning(measure, letters=less))
     by_maps = (scanning(validation, maps=maps) for maps in (18, 15))
-    claim(1, "More capacity helps", "points, 18 less 15 maps", *by_maps)
+    claim(1, "More capacity helps", "points, 18 maps minus 15", *by_maps)
     sizes = [result.run.size for result in results if result.run.window == "scanning"]
     by_size = (scanning(validation, size=size) for size in (max(sizes), min(sizes)))
-    claim(1, "More samples help", "points, largest less smallest set", *by_size)
+    claim(1, "More samples help", "points, largest set minus smallest", *by_size)
 
     optimal, slower = values(validation, window="optimal"), values(epochs, window="high control")
     faster = values(epochs, window="optimal")

@@ -10,8 +10,8 @@ from legibility.arrays import Floats
 from legibility.errors import InputError, within
 
 SLOPE_LIMITS = 0.3, 30.0
-# A staircase says little about the slope, and what it says is too steep (Kaernbach 2001), which
-# would make the limits too narrow. This weak log-normal weight on the slope restores them.
+# A staircase says little about the slope, and what it says is too steep, which would make the
+# limits too narrow. This weak log-normal weight on the slope restores them.
 _USUAL_SLOPE, _LOG_SLOPE_SD = 2.4, 0.35
 _REACH_DB = 20.0  # how far past the levels tested a threshold or limit is sought
 _HALF_CHI2_95 = 1.9207

@@ -79,7 +79,9 @@ def _size(size: Size) -> str:
 
 def _reliable(worst: WorstCharacter, result: Analysis) -> str:
     if worst.size is None:
-        return f"no size is enough for {listing(result.never_reliable or [worst.symbol], 12)}"
+        return (
+            f"no size is safely enough for {listing(result.never_reliable or [worst.symbol], 12)}"
+        )
     return f"{_size(worst.size)}; the last is {worst.symbol}"
 
 
@@ -216,11 +218,14 @@ def _matrix(result: Analysis) -> Matrix:
 
 
 def _rules(result: Analysis) -> Section:
-    rows = [(rule.source, rule.asks, lengths(rule.size)) for rule in result.size_rules]
+    rows = [
+        (rule.source, rule.asks, lengths(rule.size).replace(" ", "\xa0"))
+        for rule in result.size_rules
+    ]
     blocks: list[Block] = [
         Text(
-            "These are quoted, not predicted. A letter threshold is a floor: "
-            "comfortable reading needs larger type."
+            "These are quoted, not predicted, and don't allow for this viewer or light. "
+            "A letter threshold is a floor: comfortable reading needs larger type."
         ),
         Table(["Source", "Asks for", "Em size here"], rows),
     ]

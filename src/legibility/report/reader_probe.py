@@ -46,14 +46,19 @@ def document(result: Probe) -> Document:
     items = [(i.word, i.group, f"{i.accuracy:.0%}", _by_letter(i.letters)) for i in hardest]
     return Document(
         f"{len(result.items):,} items, each shown {result.showings} times",
-        f"{listing(result.fonts)}; {result.case} case; fixating letter {result.fixation:g}; "
+        f"{listing(result.fonts)}; case: {result.case}; fixating letter {result.fixation:g}; "
         f"{degraded(result.degradation)}; tracking {result.tracking_em:g} em",
         [
             Section(
-                "", [Table(["List", "Items", "Right (95%)", "By letter (%)"], rows), Charts(charts)]
+                "",
+                [
+                    Table(["List", "Items", "Right (95%)", "Letters 1, 2, … (%)"], rows),
+                    Charts(charts),
+                ],
             ),
             Section(
-                "The hardest items", [Table(["Item", "List", "Right", "By letter (%)"], items, 8)]
+                "The hardest items",
+                [Table(["Item", "List", "Right", "Letters 1, 2, … (%)"], items, 8)],
             ),
         ],
     )

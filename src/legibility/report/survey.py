@@ -14,6 +14,8 @@ _SIZES = "em_arcmin", "cap_height_arcmin", "x_height_arcmin", "em_pt", "relative
 def document(result: Survey) -> Document:
     failed = [row for row in result.rows if row.error]
     reasons = [(row.path, str(row.face), row.error or "") for row in failed]
+    measured = (row.measurement for row in result.rows if row.measurement)
+    notes = dict.fromkeys((found.name, note) for found in measured for note in found.notes)
     faces = len(result.rows) // len(result.conditions)
     outside = dict.fromkeys(x for condition in result.conditions for x in condition.extrapolation)
     rows: dict[int, list[SurveyRow]] = {number: [] for number in range(len(result.conditions))}
@@ -21,10 +23,12 @@ def document(result: Survey) -> Document:
         rows[row.condition].append(row)
     return Document(
         f"{faces:,} faces in {result.folder}",
-        f"{len(result.conditions)} condition(s); {len(failed):,} rows could not be measured",
+        f"{wording.counted(len(result.conditions), 'condition')}; "
+        f"{wording.counted(len(failed), 'row')} could not be measured",
         [
             wording.cautions(outside),
             *(_ranking(result, number, part) for number, part in rows.items()),
+            Section("* Notes", [Table(["Font", "Note"], list(notes), 5)] if notes else []),
             Section(
                 "Not measured",
                 [Table(["File", "Face", "Reason"], list(Counter(reasons)), 5)] if failed else [],
@@ -59,9 +63,9 @@ def _cells(row: SurveyRow, found: Measurement) -> list[str]:
     size, pair = found.threshold, found.worst_pair
     figures = (size.x_height_arcmin, size.em_arcmin, size.em_pt) if size else (None,) * 3
     return [
-        " ".join([found.name, *found.notes]),
+        found.name + " *" * bool(found.notes),
         *("" if value is None else f"{value:.2f}" for value in figures),
-        "" if found.accuracy is None else f"{100 * found.accuracy:.1f}",
+        *([] if found.accuracy is None else [f"{100 * found.accuracy:.1f}"]),
         wording.pair(pair.a, pair.b),
         f"{100 * pair.confusion:.0f}",
         row.path,
@@ -74,11 +78,12 @@ def _ranking(result: Survey, number: int, rows: list[SurveyRow]) -> Section:
         return (size.x_height_arcmin or math.inf, size.em_arcmin) if size else (math.inf, math.inf)
 
     ranked = sorted(((row, row.measurement) for row in rows if row.measurement), key=badness)
-    columns = ["Font", "x-height (′)", "Em (′)", "Em (pt)", "Read right (%)", "Worst pair"]
-    columns += ["Confused (%)", "File"]
-    cells = [_cells(*entry) for entry in ranked]
     condition = result.conditions[number]
-    shown = [0, 1, 3, *[4] * (condition.settings.size_mm is not None), 5]
+    sized = condition.settings.size_mm is not None
+    columns = ["Font", "x-height (′)", "Em (′)", "Em (pt)", *["Read right (%)"] * sized]
+    columns += ["Worst pair", "Confused (%)", "File"]
+    cells = [_cells(*entry) for entry in ranked]
+    shown = [0, 1, *range(3, len(columns) - 2)]
     brief = Table([columns[i] for i in shown], [[row[i] for i in shown] for row in cells], 10)
     blocks: list[Block] = [
         Text("Threshold sizes: smaller is better. Choose a column's heading to sort by it."),

@@ -6,7 +6,7 @@ from legibility.errors import listing
 from legibility.report.charts import Chart, Series
 from legibility.report.document import Block, Charts, Document, Section, Table, Text
 from legibility.report.saving import Rows
-from legibility.report.wording import coefficient, number
+from legibility.report.wording import coefficient, counted, number
 from legibility.studies.validate.scoring import Score
 from legibility.studies.validate.study import DataSummary, Validation
 
@@ -47,7 +47,7 @@ def document(result: Validation) -> Document:
     ]
     return Document(
         "The models against people",
-        f"{len(result.data)} data set(s)",
+        counted(len(result.data), "data set"),
         [
             Section("", overview),
             *(_details(data, result) for data in result.data),
@@ -75,7 +75,7 @@ def _measure(score: Score | None, data: DataSummary) -> str:
     low, high = score.interval
     if data.kind == "triplets":
         return f"{score.value:.1%} ({100 * low:.0f}–{100 * high:.0f})"
-    return f"{coefficient(score.value)} ({coefficient(low)}–{coefficient(high)})"
+    return f"{coefficient(score.value)} ({coefficient(low)} to {coefficient(high)})"
 
 
 def _details(data: DataSummary, result: Validation) -> Section:

@@ -20,10 +20,10 @@ from legibility.report.document import (
 )
 from legibility.report.psychometric import staircase_charts, threshold_text
 from legibility.report.saving import Rows
-from legibility.report.wording import coefficient, percent
+from legibility.report.wording import coefficient, counted, percent
 
 _QUOTED = (
-    "The paper's human matrix isn't available, so these are the paper's own figures, not ours: "
+    "The paper's human matrix isn't available. For comparison, the paper's own figures are: "
     "with a filter of 2.5 px and an uncertainty of 1 px, r = .67 on the diagonal, .72 off it and "
     ".86 off it without bias; the overlap model, .49 off it."
 )
@@ -135,7 +135,7 @@ def _participants(result: WatsonFitzhugh) -> list[Section]:
     if result.mean_confusions is None:
         return []
     count = len(result.participants)
-    who = f"{count} simulated observers" if result.simulated else f"{count} human data file(s)"
+    who = counted(count, "simulated observer" if result.simulated else "human data file")
     matrices: list[Block] = [
         Facts([(one.name, f"{percent(one.accuracy)} correct") for one in result.participants]),
         Matrix(f"The mean of {who}.", result.symbols, result.mean_confusions),

@@ -25,7 +25,11 @@ def percent(share: float) -> str:
 
 
 def coefficient(r: float | None) -> str:
-    return "n/a" if r is None else f"{r:.2f}".replace("0.", ".")
+    return "n/a" if r is None else f"{r:z.2f}".replace("0.", ".").replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def length(mm: float) -> str:
@@ -116,8 +120,8 @@ def record(fonts: Iterable[FontInfo], settings: Settings, trials: int) -> Sectio
         ("Pixel grid", grid),
         (
             "Simulation",
-            f"{trials:,} trials a symbol, seed {settings.seed}, criterion {settings.criterion:g}. "
-            "Errors are those of sampling, not of the model.",
+            f"{trials:,} trials a symbol, and more at a stated size; seed {settings.seed}, "
+            f"criterion {settings.criterion:g}. Errors are those of sampling, not of the model.",
         ),
         (
             "Assumed",

@@ -26,6 +26,8 @@ from legibility.studies.settings import Settings, Size
 from legibility.vision import units
 
 RELIABLE = 0.99
+RELIABLE_AT_BEST = 0.993
+"""A symbol that levels off under this crosses 99% at a size that chance decides, or never."""
 LEAST_SEPARATION = 1.0
 """Two symbols whose d′ stays under this at every size are indistinguishable."""
 _MOST_PICTURED = 130
@@ -35,7 +37,7 @@ _MOST_PICTURED = 130
 class WorstCharacter:
     symbol: str
     size: Size | None
-    """Where it is read 99% of the time; None if it never is."""
+    """Where it is read 99% of the time; None if no size brings it clearly past that."""
     greatest_distance_mm: float | None
     """How far from the stated size that holds."""
 
@@ -126,13 +128,15 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
     failing_arcmin = threshold.em_arcmin if threshold else LARGEST_ARCMIN
     anchor_arcmin = threshold.em_arcmin if threshold else scene.guess_arcmin
     large = scene.confusions(LARGEST_ARCMIN)
-    at_best = large.probabilities.diagonal()
-    reliable = np.flatnonzero(at_best >= RELIABLE)
+    at_best, errors = large.probabilities.diagonal(), large.standard_errors.diagonal()
+    if (np.abs(at_best - RELIABLE_AT_BEST) < 3 * errors).any():
+        at_best = scene.closely(LARGEST_ARCMIN).probabilities.diagonal()
+    reliable = np.flatnonzero(at_best >= RELIABLE_AT_BEST)
 
     jobs: list[Callable[[], Any]] = [
         lambda: _worst_character(scene, reliable, anchor_arcmin) if reliable.size else None,
         lambda: scene.confusions(failing_arcmin),
-        lambda: scene.confusions(settings.em_arcmin) if settings.em_arcmin else None,
+        lambda: scene.closely(settings.em_arcmin) if settings.em_arcmin else None,
         lambda: find_merges(scene, failing_arcmin),
         lambda: _curve(scene, anchor_arcmin * np.geomspace(0.5, 1.4, 9)),
     ]
@@ -141,7 +145,9 @@ def analyze_scene(scene: Scene, pictured: bool = True) -> Analysis:
     reach = np.clip(1.2 * rest.size.em_arcmin / anchor_arcmin if rest and rest.size else 0, 2, 5)
     curve += _curve(scene, anchor_arcmin * np.geomspace(1.4, reach, 4)[1:])
     pairs = ranked_pairs(symbols, failing)
-    never = [symbols[i] for i in np.argsort(at_best, kind="stable") if at_best[i] < RELIABLE]
+    never = [
+        symbols[i] for i in np.argsort(at_best, kind="stable") if at_best[i] < RELIABLE_AT_BEST
+    ]
     worst = WorstCharacter(never[0], None, None) if never or rest is None else rest
 
     shown = list(symbols)

@@ -123,6 +123,8 @@ def _configured(path: Path) -> dict[str, Any]:
     for key, value in values.items():
         if key not in names:
             raise unknown_option(key, names, f"{path}: ")
+        if key in ("size", "distance", "max_threshold") and isinstance(value, int | float):
+            raise InputError(f'{path}: {key} needs a unit and quotes, as in "{value}mm"')
         if key in ("feature", "axis") and isinstance(value, str):
             values[key] = [value]
         elif key == "axis" and isinstance(value, dict):
@@ -148,14 +150,14 @@ def _as_in(baseline: Baseline, font: StrPath | None, options: Options) -> Scene:
     """The baseline's conditions and symbols, which the options may repeat but not contradict."""
     usual, asked, saved = map(_flat, (Options().settings(), options.settings(), baseline.settings))
     differing = [
-        name
+        f"{name} {saved[name]}, not {asked[name]}"
         for name in asked
         if name not in ("seed", "device") and asked[name] not in (usual[name], saved[name])
     ]
     if set(options.chosen_symbols(baseline.symbols)) != set(baseline.symbols):
         differing.append("symbols")
     if differing:
-        raise InputError(f"the baseline was saved under other conditions ({listing(differing)})")
+        raise InputError(f"the baseline was saved under other conditions ({'; '.join(differing)})")
     spec = replace(options.spec(font), strike_px=baseline.font.strike_px)
     if font is None:
         spec = replace(spec, source=baseline.font.path, face=baseline.font.face)
@@ -191,16 +193,17 @@ def _limit_findings(limits: Limits, scene: Scene, now: Analysis) -> list[Finding
             raise InputError("a bitmap font has one size on a grid; limit its accuracy instead")
         size = now.threshold
         passed = bool(size and size.em_mm * (1 - BEYOND_CHANCE * size.relative_se) <= most_mm)
-        found = f"is {size.em_mm:.3g} mm" if size else "is never reached"
-        message = f"the threshold em {found}; the limit is {most_mm:.3g} mm"
+        found = f"{size.em_pt:.3g} pt, {size.em_px:.3g} px, {size.em_mm:.3g} mm" if size else None
+        message = (
+            f"the threshold em is {found or 'never reached'}; the limit is {limits.max_threshold}"
+        )
         findings.append(Finding("max-threshold", passed, message))
 
     stated = settings.em_arcmin
     if not stated and (limits.min_accuracy, limits.min_symbol_accuracy) != (None, None):
         raise InputError("a limit on accuracy needs a --size")
-    seen = scene.confusions(
-        stated or (now.threshold.em_arcmin if now.threshold else LARGEST_ARCMIN)
-    )
+    failing_arcmin = now.threshold.em_arcmin if now.threshold else LARGEST_ARCMIN
+    seen = scene.closely(stated) if stated else scene.confusions(failing_arcmin)
     right, errors = seen.probabilities.diagonal(), seen.standard_errors.diagonal()
     i = int((right + BEYOND_CHANCE * errors).argmin())
     pair = ranked_pairs(scene.symbols, seen)[0]

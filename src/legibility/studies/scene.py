@@ -97,6 +97,10 @@ class Scene:
             self._confusions[key] = found
         return found
 
+    def closely(self, em_arcmin: float) -> Confusions:
+        """With enough trials to tell a symbol's 98.5% from 99%."""
+        return self.confusions(em_arcmin, 8 * self.trials)
+
     def threshold(self) -> Size | None:
         """The smallest size at which the set reaches the criterion."""
         criterion, chance = self.settings.criterion, 1 / len(self.symbols)
@@ -136,6 +140,11 @@ class Scene:
     def notes(self) -> list[str]:
         """What a reader of any result should know about these symbols."""
         notes = self.face.notes(self.symbols)
+        if self.settings.display.contrast < 1e-6:
+            notes.append(
+                "The text is as light as its background, so nothing can be read. "
+                "A colour that isn't given is black for the text and white for the background."
+            )
         if self.face.info.strike_px and self.settings.display.ppi:
             notes.append(
                 "A bitmap font can't be redrawn: other sizes are for a panel with other pixels."

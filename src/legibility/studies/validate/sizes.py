@@ -75,7 +75,7 @@ def size_checks() -> list[SizeCheck]:
     def faintest(arcmin: float) -> float:
         return _contrast(sloan.observer(arcmin), CHART_CRITERION)
 
-    clinic, reading = "The definition", "How normal eyes perform in reading low-contrast texts"
+    clinic, reading = "The definition", "Fujita, Oda, Watanabe & Yuzawa 2008"
     sizes = np.geomspace(6, 60, 21).tolist()
     flashed = PerceptualModel().sight(Ink(capitals()[:, None].astype(np.float32), 13, 20))(19.5)
     return [
