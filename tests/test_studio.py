@@ -1,4 +1,5 @@
 import shlex
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -175,6 +176,20 @@ def test_a_crash_fails_that_request_alone():
             worker.kill()
         assert "crashed" in answer.result().json()["error"]
         assert client.post("refined", json=question).json() == expected
+
+
+def test_an_interrupt_during_a_request_is_quiet(capfd):
+    with served("studio") as (address, server), ThreadPoolExecutor(1) as asker:
+        for worker in psutil.Process(server.pid).children():
+            worker.suspend()
+        question = {"font": 0, "controls": {"size": "9px"}}
+        answer = asker.submit(
+            httpx.post, address + "refined", json=question, trust_env=False, timeout=30
+        )
+        assert not wait([answer], 2).done
+        server.send_signal(signal.SIGINT)
+        server.wait()
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_a_page_cannot_name_a_file(url, saved, tmp_path):

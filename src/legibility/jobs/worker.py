@@ -29,8 +29,11 @@ def main() -> None:
             reply = False, str(error)
         except Exception as error:
             reply = False, f"the task failed ({type(error).__name__}: {error})"
-        pickle.dump(reply, replies)
-        replies.flush()
+        try:
+            pickle.dump(reply, replies)
+            replies.flush()
+        except BrokenPipeError:  # the parent has gone
+            os._exit(1)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class Answer(BaseModel):
 def experiment_app(person: Participant) -> Iterator[FastAPI]:
     protocol = person.protocol
     with Isolation(1) as isolation:
-        app = new_app("experiment.html")
+        app = new_app("experiment.html", isolation)
 
         @lru_cache(1)
         def images(calibration: Calibration) -> Floats:

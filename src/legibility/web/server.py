@@ -15,6 +15,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from legibility.errors import InputError
+from legibility.jobs.isolation import Isolation
 
 STATIC = Path(__file__).parent / "static"
 MAX_UPLOAD_MB = 64
@@ -30,9 +31,10 @@ _HEADERS = {
 }
 
 
-def new_app(page: str) -> FastAPI:
+def new_app(page: str, *pools: Isolation) -> FastAPI:
     """Serves one page and the static files, and answers bad input with its one line."""
     app = FastAPI(openapi_url=None)
+    app.state.pools = pools
 
     @app.exception_handler(InputError)
     def refuse(_: Request, error: InputError) -> JSONResponse:
@@ -113,4 +115,11 @@ def serve(app: FastAPI, port: int, browser: bool) -> None:
         config = uvicorn.Config(
             guard, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
         )
-        uvicorn.Server(config).run([listener])
+
+        class Server(uvicorn.Server):
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                for pool in app.state.pools:  # ends the requests that wait on them
+                    pool.close()
+                await super().shutdown(sockets)
+
+        Server(config).run([listener])

@@ -63,7 +63,7 @@ def studio_app(fonts: Sequence[str]) -> Iterator[FastAPI]:
         )
         for name in fonts or [DEFAULT_FONT]:
             library.add_named(name)
-        app = new_app("studio.html")
+        app = new_app("studio.html", first, later)
 
         def ask(pool: Isolation, task: Callable[..., Any], question: Question, *more: Any) -> Any:
             options = Options.of(question.controls.model_dump())
