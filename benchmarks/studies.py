@@ -94,7 +94,7 @@ def research(_):
         for count in 1, 10:
             tables = _simulated_observers(folder, font, string.ascii_uppercase, count)
             options = {"font": font, "human": tables}
+            interfaces(f"  observers: {count}", lg.reproduce_watson_fitzhugh, paper, [], options)
             interfaces(
-                f"  with {count} observers", lg.reproduce_watson_fitzhugh, paper, [], options
+                f"validate, data sets: {count}", lg.validate, "validate", [tables[0].parent], {}
             )
-            interfaces(f"validate, {count} sets", lg.validate, "validate", [tables[0].parent], {})

@@ -64,7 +64,7 @@ class Materials:
     def row_profiles(self) -> Floats:
         """For each font and case, the share of its ink in each row."""
         edges = np.maximum(self.centres[self.starts].astype(np.intp) - 2 * LETTER_PX, 0)
-        ink = np.add.reduceat(self.strip, edges, dtype=np.int64)
+        ink = np.array([line.sum(0) for line in np.split(self.strip, edges)[1:]])
         groups = self.groups(self.starts)
         sums = np.array([ink[groups == group].sum(0) for group in np.unique(groups)])
         return np.asarray(sums / sums.sum(1, keepdims=True))
