@@ -8,6 +8,7 @@ import fontkit
 import numpy as np
 import pytest
 from fontkit import installed
+from threadpoolctl import threadpool_limits
 
 import legibility as lg
 from legibility.fonts.capitals import capitals
@@ -228,3 +229,12 @@ def test_bad_input_gets_one_line(run, arguments, cause):
 def test_a_misspelt_keyword_is_refused():
     with pytest.raises(lg.InputError, match="did you mean distance"):
         lg.analyze(distanse="1m")
+
+
+@pytest.mark.parametrize("screen", [{}, {"ppi": 96}, {"ppi": 96, "hinting": True}])
+def test_threads_that_share_a_font_change_nothing(screen):
+    def run(threads):
+        with threadpool_limits(threads):
+            return lg.to_json(lg.analyze(set="lower", size="11px", **screen))
+
+    assert run(6) == run(1)
