@@ -60,8 +60,8 @@ class SpanNoise:
         factor = _cholesky(gram[lead, lead])
         if len(factor) < size:
             factor = _completed(factor, gram, lead, tolerance / 4)
-        kept = strong(np.abs(factor).max(0) ** 2, tolerance / 4)
-        self._basis = device.put(np.asarray(factor[:, kept], dtype))
+        kept = strong(np.maximum(factor.max(0), -factor.min(0)) ** 2, tolerance / 4)
+        self._basis = device.put(factor.astype(dtype).compress(kept, 1))
         self._symbols = distances.shape[2]
         self._dtype, self._device = dtype, device
 

@@ -5,7 +5,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class Simulation:
         starts = range(0, draws, chunk)
         phase = np.random.default_rng(seed).random()
 
+        tally = Tally(self.priors)
         workers = min(thread_count(), len(starts))
         chooser = lru_cache(uses * (workers + 1))(self.chooser)
 
@@ -68,19 +69,17 @@ class Simulation:
             index = np.arange(start, min(start + chunk, draws)) + phase
             return np.searchsorted(self.scenes, (np.arange(uses)[:, None] + index / draws) / uses)
 
-        def work(queue: Iterator[int]) -> Tally:
-            tally = Tally(self.priors)
+        def work(queue: Iterator[int]) -> None:
             try:
                 for start in queue:
                     rng = np.random.default_rng([seed, 1, start])
                     tally.add(self._respond(rng, scenes(start), chooser))
             finally:
                 deque(queue, 0)  # after an interrupt, the other threads stop too
-            return tally
 
         thread_map(chooser, scenes(0)[:, 0].tolist())
-        tallies = thread_map(work, [iter(starts)] * workers)
-        return reduce(Tally.merge, tallies).confusions(noise, trials, draws, seed)
+        thread_map(work, [iter(starts)] * workers)
+        return tally.confusions(noise, trials, draws, seed)
 
     def _respond(
         self, rng: np.random.Generator, scenes: Ints, chooser: Callable[[int], Chooser]

@@ -1,5 +1,7 @@
 """Counts of responses, and standard errors that allow for trials that share their noise."""
 
+import math
+import threading
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -25,7 +27,7 @@ class Confusions:
 
 
 class Tally:
-    """Running sums over chunks of draws, exact so that their order changes nothing.
+    """Running sums over chunks of draws, exact so that threads may add theirs in any order.
 
     Draws are independent but sorted by stratum, so variances come from the differences between
     neighbouring draws.
@@ -33,10 +35,11 @@ class Tally:
 
     def __init__(self, priors: Floats) -> None:
         self._priors = priors
-        self._counts = np.zeros(len(priors) ** 2, np.intp)
+        self._counts = np.zeros(len(priors) ** 2)
         self._cell_steps = np.zeros(len(priors) ** 2)
         self._accuracy_steps = Fraction()
         self._steps = 0
+        self._lock = threading.Lock()
 
     def add(self, responses: Ints) -> None:
         """Take responses [use of the draw, stimulus, draw]."""
@@ -59,28 +62,23 @@ class Tally:
         keys += (terms + 2 * uses).view(np.uint8)
         keys, counts = np.unique(keys, return_counts=True)
         cells, terms = np.divmod(keys.astype(np.intp), span)
-        np.add.at(self._counts, cells, counts)
-        np.add.at(self._cell_steps, cells, counts * (terms - 2 * uses) / uses**2)
-
         accuracy = self._priors @ np.sum(responses == rows, 0, np.int8) / uses
-        self._accuracy_steps += Fraction(np.square(accuracy[1:] - accuracy[:-1]).sum())
-        self._steps += draws - 1
-
-    def merge(self, other: "Tally") -> "Tally":
-        self._counts += other._counts
-        self._cell_steps += other._cell_steps
-        self._accuracy_steps += other._accuracy_steps
-        self._steps += other._steps
-        return self
+        with self._lock:
+            np.add.at(self._counts, cells, counts.astype(float))
+            np.add.at(self._cell_steps, cells, counts * (terms - 2 * uses) / uses**2)
+            self._accuracy_steps += Fraction(np.square(accuracy[1:] - accuracy[:-1]).sum())
+            self._steps += draws - 1
 
     def confusions(self, noise: float, trials: int, draws: int, seed: int) -> Confusions:
+        """Ends the tally: its arrays become the result's."""
         size = len(self._priors)
-        probabilities = self._counts.reshape(size, size) / trials
-        steps = np.append(self._cell_steps, float(self._accuracy_steps))
-        # One draw says nothing about its own spread; a half is the most that it can be.
-        errors = np.sqrt(steps / (2 * self._steps * draws)) if self._steps else steps * 0 + 0.5
+        probabilities, errors = (a.reshape(size, size) for a in (self._counts, self._cell_steps))
+        probabilities /= trials
+        if self._steps:
+            errors /= 2 * self._steps * draws
+            np.sqrt(errors, out=errors)
+            accuracy_se = math.sqrt(self._accuracy_steps / (2 * self._steps * draws))
+        else:  # one draw says nothing about its own spread; a half is the most that it can be
+            errors[:] = accuracy_se = 0.5
         accuracy = float(np.average(probabilities.diagonal(), weights=self._priors))
-        cell_errors = errors[:-1].reshape(size, size)
-        return Confusions(
-            probabilities, cell_errors, accuracy, float(errors[-1]), noise, trials, seed
-        )
+        return Confusions(probabilities, errors, accuracy, accuracy_se, noise, trials, seed)

@@ -28,7 +28,7 @@ EM_PX = 64
 PHASES = 4
 LARGEST_ARCMIN = SIZE_LIMITS_ARCMIN[1]
 _FEWEST_GRID_PX = 1.0
-# Trials a symbol, by the largest set that they suit. Each gives thresholds to about 0.3%.
+# Trials a symbol, by the largest set that they suit. Each gives thresholds to 1% or better.
 _TRIALS = (6, 40_000), (20, 10_000), (100, 4_000), (250, 1_000), (800, 400), (np.inf, 200)
 
 
