@@ -8,7 +8,7 @@ import scipy.fft
 from legibility.arrays import Floats
 from legibility.errors import InputError
 from legibility.observer.positions import Positions
-from legibility.observer.threads import thread_map
+from legibility.observer.threads import thread_count, thread_map
 
 MAX_DISTANCES = 2**26
 # Squared distances under this share of the largest energy are rounding error.
@@ -41,13 +41,18 @@ def _direct(a: Floats, b: Floats, positions: Positions) -> Floats:
     flat = b.reshape(len(b), -1).T
     offsets = list(itertools.product(positions.y.offsets.tolist(), positions.x.offsets.tolist()))
     table = np.empty((len(offsets), len(a), len(b)))
-    for i, (y, x) in enumerate(offsets):
-        opposite = offsets.index((-y % a.shape[2], -x % a.shape[3]))
-        if a is b and opposite < i:
-            table[i] = table[opposite].T
-        else:
-            moved = np.roll(a, (y, x), axis=(2, 3)) if y or x else a
+    opposites = [offsets.index((-y % a.shape[2], -x % a.shape[3])) for y, x in offsets]
+    needed = [i for i, opposite in enumerate(opposites) if a is not b or i <= opposite]
+
+    def fill(share: list[int]) -> None:
+        for i in share:
+            moved = np.roll(a, offsets[i], axis=(2, 3)) if any(offsets[i]) else a
             np.matmul(moved.reshape(len(a), -1), flat, out=table[i])
+            if a is b and i < opposites[i]:
+                table[opposites[i]] = table[i].T
+
+    workers = min(thread_count(), len(needed))
+    thread_map(fill, [needed[first::workers] for first in range(workers)])
     return table
 
 

@@ -18,15 +18,15 @@ from legibility.observer.threads import thread_count, thread_map
 # A chunk of draws shares a seed, a thread and a tally; a block of it is decided in one call. Each
 # is sized by its largest array: enough to amortize the calls, little enough to stay in cache.
 _CHUNK_ELEMENTS, _BLOCK_ELEMENTS, _MOST_ELEMENTS = 2**20, 2**19, 2**25
-_FEWEST_DRAWS, _MOST_DRAWS = 48, 2500
+_CHUNK_FEWEST, _BLOCK_FEWEST, _MOST_DRAWS = 96, 48, 2500
 
 # glibc hands freed memory back to the system, to be faulted in again for the next chunk, until it
 # has seen a larger block freed (mallopt(3), M_MMAP_THRESHOLD). These pages are never touched.
 np.empty(24 << 20, np.uint8)
 
 
-def _draws_at_once(elements_each: int, elements: int) -> int:
-    draws = min(max(elements // elements_each, _FEWEST_DRAWS), _MOST_DRAWS)
+def _draws_at_once(elements_each: int, elements: int, fewest: int) -> int:
+    draws = min(max(elements // elements_each, fewest), _MOST_DRAWS)
     return max(2, min(draws, _MOST_ELEMENTS // elements_each))
 
 
@@ -55,30 +55,34 @@ class Simulation:
     def confusions(self, noise: float, trials: int, seed: int) -> Confusions:
         uses = math.gcd(trials, self.uses) if trials >= 100 else 1
         draws = trials // uses
-        chunk = _draws_at_once(len(self.priors) * max(self.hypotheses, 16), _CHUNK_ELEMENTS)
-        if draws > chunk >= _FEWEST_DRAWS:  # an even number of chunks, each of whole vectors
-            chunk = 16 * math.ceil(draws / (2 * math.ceil(draws / (2 * chunk))) / 16)
-        starts = range(0, draws, chunk)
+        chunk = _draws_at_once(
+            len(self.priors) * max(self.hypotheses, 16), _CHUNK_ELEMENTS, _CHUNK_FEWEST
+        )
+        # Threads finish together with an even number of like chunks, each of whole vectors.
+        chunks = 2 * math.ceil(draws / (2 * chunk)) if draws > chunk else 1
+        unit = 16 if draws >= 32 * chunks else 1
+        units = math.ceil(draws / unit)
         phase = np.random.default_rng(seed).random()
 
         tally = Tally(self.priors)
-        workers = min(thread_count(), len(starts))
+        workers = min(thread_count(), chunks)
         chooser = lru_cache(uses * (workers + 1))(self.chooser)
 
-        def scenes(start: int) -> Ints:
-            index = np.arange(start, min(start + chunk, draws)) + phase
+        def scenes(number: int) -> Ints:
+            start, stop = (unit * (units * n // chunks) for n in (number, number + 1))
+            index = np.arange(start, min(stop, draws)) + phase
             return np.searchsorted(self.scenes, (np.arange(uses)[:, None] + index / draws) / uses)
 
         def work(queue: Iterator[int]) -> None:
             try:
-                for start in queue:
-                    rng = np.random.default_rng([seed, 1, start])
-                    tally.add(self._respond(rng, scenes(start), chooser))
+                for number in queue:
+                    rng = np.random.default_rng([seed, 1, number])
+                    tally.add(self._respond(rng, scenes(number), chooser))
             finally:
                 deque(queue, 0)  # after an interrupt, the other threads stop too
 
         thread_map(chooser, scenes(0)[:, 0].tolist())
-        thread_map(work, [iter(starts)] * workers)
+        thread_map(work, [iter(range(chunks))] * workers)
         return tally.confusions(noise, trials, draws, seed)
 
     def _respond(
@@ -88,7 +92,7 @@ class Simulation:
         uses, draws = scenes.shape
         size = len(self.priors)
         rivals = min(size, MANY_SYMBOLS) if self.hypotheses == 1 else size  # large sets are pruned
-        block = _draws_at_once(size * rivals, _BLOCK_ELEMENTS)
+        block = _draws_at_once(size * rivals, _BLOCK_ELEMENTS, _BLOCK_FEWEST)
         responses = np.empty((uses, size, draws), np.min_scalar_type(size))
         noise = self.rule.noise(self.source.draw(rng, draws, self.gain))
         for use in [*range(0, uses, 2), *range(1, uses, 2)]:
