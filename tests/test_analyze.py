@@ -133,8 +133,10 @@ def test_the_ideal_model_has_the_papers_scale(tmp_path):
     )
     found = lg.analyze(path, chars="HINOSTXZ", size="12arcmin", contrast=0.12, model="ideal")
     images = capitals()[[ascii_uppercase.index(c) for c in "HINOSTXZ"]]
-    expected = lg.IdealObserver(images, 2.5, 1).confusions(0.255 * 0.18 / 0.12).accuracy
-    assert found.accuracy == pytest.approx(expected, abs=0.03)  # square pixels blur a little more
+    square = np.sinc(np.fft.fftfreq(32))  # a font's pixels are squares, and the paper's are points
+    images = np.fft.ifft2(np.fft.fft2(images) * np.outer(square, square)).real
+    expected = lg.IdealObserver(images, 2.5, 1).confusions(0.255 * 0.18 / 0.12, 100_000).accuracy
+    assert found.accuracy == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("model", MODELS)
